@@ -1,0 +1,1 @@
+"""The fingerspelling reader that runs on the Pi."""

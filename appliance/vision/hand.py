@@ -1,0 +1,60 @@
+"""A hand as 21 landmarks, in MediaPipe's order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+WRIST = 0
+MIDDLE_KNUCKLE = 9
+FINGERS = {
+    "thumb": (1, 2, 3, 4),
+    "index": (5, 6, 7, 8),
+    "middle": (9, 10, 11, 12),
+    "ring": (13, 14, 15, 16),
+    "little": (17, 18, 19, 20),
+}
+"""Each finger's landmarks, from its base to its tip."""
+FINGER_BONES = {name: tuple(zip(joints, joints[1:], strict=False)) for name, joints in FINGERS.items()}
+PALM_BONES = ((0, 1), (0, 5), (5, 9), (9, 13), (13, 17), (0, 17))
+BONES = PALM_BONES + tuple(bone for bones in FINGER_BONES.values() for bone in bones)
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    points: np.ndarray
+    """21 × 3 float32 in the picture's pixels: x right, y down, z away from the camera."""
+    left: bool
+    """Whether it looks like a left hand to an unmirrored camera."""
+    presence: float = 1.0
+    """How sure the landmark network is that this is a hand, from 0 to 1."""
+    track: int = 0
+    """Changes when the tracker moves to another hand, so that paths are not joined across hands."""
+    features: np.ndarray | None = None
+    """The landmark network's inner view of the hand, where the tracker can supply it."""
+
+    @property
+    def palm_px(self) -> float:
+        return float(palm_length(self.points))
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom of the landmarks."""
+        left, top, _ = self.points.min(axis=0).tolist()
+        right, bottom, _ = self.points.max(axis=0).tolist()
+        return left, top, right, bottom
+
+    @property
+    def pose(self) -> np.ndarray:
+        """The landmarks as a right hand's, with the wrist at the origin, in palms."""
+        return pose_of(self.points * (-1, 1, 1) if self.left else self.points)
+
+
+def palm_length(points: np.ndarray) -> np.ndarray:
+    """The distance from wrist to middle knuckle, for one hand or an array of hands."""
+    return np.linalg.norm(points[..., MIDDLE_KNUCKLE, :] - points[..., WRIST, :], axis=-1)
+
+
+def pose_of(points: np.ndarray) -> np.ndarray:
+    """Move the wrist to the origin and measure in palms, for one hand or an array of hands."""
+    palm = np.maximum(palm_length(points), 1e-6)[..., None, None]
+    return ((points - points[..., :1, :]) / palm).astype(np.float32)

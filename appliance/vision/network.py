@@ -1,0 +1,56 @@
+"""Running a TFLite network on LiteRT."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+NETWORKS_FOLDER = Path(__file__).with_name("networks")
+
+
+class Network:
+    """A loaded network. Quantized inputs and outputs look like float ones from outside."""
+
+    def __init__(self, content: bytes, threads: int = 1) -> None:
+        # From bytes, not a path: LiteRT maps a path, and a file overwritten in place then kills us.
+        with _without_banner():
+            self._interpreter = Interpreter(model_content=content, num_threads=threads)
+            self._interpreter.allocate_tensors()
+        self.inputs = self._interpreter.get_input_details()
+        self.outputs = self._interpreter.get_output_details()
+
+    def run(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        """Run on one example. Neither inputs nor outputs have a batch axis."""
+        for details, value in zip(self.inputs, inputs, strict=True):
+            self._interpreter.set_tensor(details["index"], _quantize(value, details)[None])
+        self._interpreter.invoke()
+        return [_dequantize(self._interpreter.get_tensor(out["index"])[0], out) for out in self.outputs]
+
+
+def _quantize(value: np.ndarray, details: dict) -> np.ndarray:
+    scale, zero = details["quantization"]
+    if value.dtype == details["dtype"] or not scale:
+        return value.astype(details["dtype"], copy=False)
+    limits = np.iinfo(details["dtype"])
+    return np.clip(np.rint(value / scale + zero), limits.min, limits.max).astype(details["dtype"])
+
+
+def _dequantize(value: np.ndarray, details: dict) -> np.ndarray:
+    scale, zero = details["quantization"]
+    return (value.astype(np.float32) - zero) * np.float32(scale) if scale else value
+
+
+@contextlib.contextmanager
+def _without_banner() -> Iterator[None]:
+    """LiteRT announces XNNPACK on standard error, from C++, and has no switch for that."""
+    saved = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

@@ -1,0 +1,55 @@
+"""Searching a whole picture for palms."""
+
+import cv2
+import numpy as np
+
+from appliance.vision.network import NETWORKS_FOLDER, Network
+from appliance.vision.region import Region
+
+SIZE = 192
+MOST_PALMS = 4
+
+
+def _anchors() -> np.ndarray:
+    """The centre of each of the network's 2016 boxes, in input pixels."""
+    layers = []
+    for cells, boxes in ((24, 2), (12, 6)):
+        centres = (np.mgrid[:cells, :cells][::-1].reshape(2, -1).T + 0.5) * (SIZE / cells)
+        layers.append(np.repeat(centres, boxes, axis=0))
+    return np.concatenate(layers)
+
+
+class PalmDetector:
+    def __init__(self, threads: int = 1) -> None:
+        self._network = Network((NETWORKS_FOLDER / "palm_detection_full.tflite").read_bytes(), threads)
+        self._anchors = _anchors()
+
+    def detect(self, pixels: np.ndarray, least_score: float = 0.5, fill: float = 1.0) -> list[Region]:
+        """The regions of the hands, likeliest first. The picture spans `fill` of the network's input."""
+        height, width = pixels.shape[:2]
+        scale = fill * SIZE / max(height, width)
+        small = cv2.resize(pixels, (max(1, round(width * scale)), max(1, round(height * scale))))
+        top, left = (SIZE - small.shape[0]) // 2, (SIZE - small.shape[1]) // 2
+        square = np.zeros((SIZE, SIZE, 3), np.uint8)
+        square[top : top + small.shape[0], left : left + small.shape[1]] = small
+        boxes, logits = self._network.run(cv2.cvtColor(square, cv2.COLOR_BGR2RGB) * np.float32(1 / 255))
+
+        likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
+        scores = 1 / (1 + np.exp(-logits[likely, 0]))
+        pairs = boxes[likely].reshape(-1, 9, 2)  # centre, size, then seven key points
+        sides = pairs[:, 1].max(axis=1) / scale
+        places = (pairs[:, (0, 2, 4)] + self._anchors[likely, None] - (left, top)) / scale
+        return _merge(places, sides, scores)
+
+
+def _merge(places: np.ndarray, sides: np.ndarray, scores: np.ndarray) -> list[Region]:
+    """Average the boxes that fired on one palm, by score."""
+    regions: list[Region] = []
+    waiting = sides > 0
+    while waiting.any() and len(regions) < MOST_PALMS:
+        best = np.argmax(scores * waiting)
+        same = waiting & (np.linalg.norm(places[:, 0] - places[best, 0], axis=1) < sides[best] / 2)
+        centre, wrist, knuckle = np.average(places[same], axis=0, weights=scores[same])
+        regions.append(Region.of_palm(centre, np.average(sides[same], weights=scores[same]), wrist, knuckle))
+        waiting &= ~same
+    return regions

@@ -1,0 +1,65 @@
+"""The turned square of a picture that the landmark network looks at."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+# MediaPipe frames the next region on the palm and lower finger joints, which stay put as fingers move.
+_STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    x: float
+    y: float
+    side: float
+    angle: float
+    """Radians, clockwise on the screen; at 0 the fingers point up."""
+
+    @classmethod
+    def of_palm(cls, centre: np.ndarray, side: float, wrist: np.ndarray, knuckle: np.ndarray) -> "Region":
+        """Grow a palm's box to take in the fingers, by the factors that the networks were trained with."""
+        angle = _angle(wrist, knuckle)
+        x, y = centre + _axes(angle) @ (0, -0.5 * side)
+        return cls(x, y, 2.6 * side, angle)
+
+    @classmethod
+    def of_landmarks(cls, points: np.ndarray) -> "Region":
+        """Where to look for this hand in the next frame."""
+        flat = points[:, :2]
+        angle = _angle(flat[0], (flat[5] + flat[13] + 2 * flat[9]) / 4)
+        axes = _axes(angle)
+        upright = flat[_STEADY_JOINTS] @ axes
+        low, high = upright.min(axis=0), upright.max(axis=0)
+        width, height = high - low
+        x, y = axes @ ((low + high) / 2 - (0, 0.1 * height))
+        return cls(x, y, max(2.0 * max(width, height), 1.0), angle)
+
+    def to_picture(self, size: int) -> np.ndarray:
+        """The 2 × 3 map from a `size` × `size` cut of this region back to the picture."""
+        linear = _axes(self.angle) * (self.side / size)
+        return np.column_stack([linear, (self.x, self.y) - linear @ (size / 2, size / 2)])
+
+    def cut(self, pixels: np.ndarray, size: int) -> np.ndarray:
+        return cv2.warpAffine(
+            pixels,
+            self.to_picture(size),
+            (size, size),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def overlaps(self, other: "Region") -> bool:
+        """Whether both frame the same hand."""
+        return math.hypot(self.x - other.x, self.y - other.y) < 0.3 * max(self.side, other.side)
+
+
+def _angle(wrist: np.ndarray, knuckle: np.ndarray) -> float:
+    return math.atan2(knuckle[0] - wrist[0], wrist[1] - knuckle[1])
+
+
+def _axes(angle: float) -> np.ndarray:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]])

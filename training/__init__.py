@@ -1,0 +1,1 @@
+"""Off the device: recording, training and evaluating models."""
