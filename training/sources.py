@@ -1,0 +1,67 @@
+"""Finding labelled photos, clips and landmark files in folders, and who signed them."""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from appliance.errors import MediaError
+from appliance.media import HEIF_SUFFIXES, PICTURE_SUFFIXES, VIDEO_SUFFIXES, files_below
+from appliance.reading.model import clean_label
+from appliance.reading.sighting import NOTHING
+
+Kind = Literal["photo", "clip", "table", "strokes"]
+_KIND_FOLDERS = {"photos", "clips"}
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    kind: Kind
+    label: str
+    """The name of its folder: a letter, or a clip's text. Empty for a file that holds its own labels."""
+    signer: str
+    """The folders above the label's, such as `itesm/s01`. A landmark file's name, for one of those."""
+    gesture: str = ""
+    """Under `other/`, where the label is NOTHING: the kind of gesture."""
+
+
+def find_sources(paths: Iterable[Path]) -> list[Source]:
+    """Everything in `[SOURCE/][SIGNER/]LETTER/` folders below the paths, and every landmark file."""
+    sources: dict[Path, Source] = {}
+    for path in paths:
+        if not path.exists():
+            raise MediaError(f"{path}: no such file or folder")
+        root = path.resolve()
+        for file in files_below(root) if root.is_dir() else [root]:
+            if source := _describe(file, root):
+                sources.setdefault(file, source)
+    return list(sources.values())
+
+
+def left_out(group: str, role: str) -> list[str]:
+    """The signers of an alphabet, or the gestures of `other`, that `test` or `tune`."""
+    table = tomllib.loads(Path(__file__).with_name("left_out.toml").read_text("utf-8"))
+    return table.get(group, {}).get(role, [])
+
+
+def _describe(file: Path, root: Path) -> Source | None:
+    suffix = file.suffix.lower()
+    if suffix in (".npz", ".csv"):
+        return Source(file, "strokes" if file.parent.name == "strokes" else "table", "", file.stem)
+    if suffix not in PICTURE_SUFFIXES | HEIF_SUFFIXES | VIDEO_SUFFIXES:
+        return None
+    kind: Kind = "clip" if suffix in VIDEO_SUFFIXES else "photo"
+    label, above = clean_label(file.parent.name), file.parent.parent
+    # In the public data's layout a signer has one name, whichever folder was given.
+    top = next((folder for folder in list(file.parents)[2:4] if folder.name in _KIND_FOLDERS), None)
+    if top:
+        signer = above.relative_to(top).as_posix()
+    else:
+        signer = above.relative_to(root).as_posix() if root in above.parents else above.name
+    signer = unicodedata.normalize("NFC", signer)
+    if top and top.parent.name == "other":
+        return Source(file, kind, NOTHING, signer, gesture=label)
+    return Source(file, kind, label, signer)
