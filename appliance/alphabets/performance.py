@@ -1,0 +1,209 @@
+"""The choreography with which a hand spells a text."""
+
+import bisect
+import functools
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from appliance.alphabets.alphabet import REST, Alphabet, CannotSpellError
+from appliance.alphabets.movement import CHANNELS, Variant, ease, placed
+
+# A learner's pace, in seconds at speed 1.
+HOLD_SECONDS = 0.7
+CHANGE_SECONDS = 0.3
+POISE_SECONDS = 0.25  # before and after a movement
+RAISE_SECONDS = 0.4
+PAUSE_SECONDS = 1.6  # between words, at any speed
+DROP_PALMS = 3.0  # how far below its place the hand appears and vanishes
+
+DOUBLES = {
+    "slide": Variant.from_table({"name": "slide", "seconds": 0.3, "places": [{"right": 0.8}]}),
+    "bounce": Variant.from_table({"name": "bounce", "seconds": 0.4, "places": [{"up": -0.45}, {}]}),
+}
+"""Ways to double a letter, beside "again", which relaxes the hand and forms the letter anew."""
+
+_HOME = np.zeros(len(CHANNELS))
+_DOWN = np.array([0, -DROP_PALMS, 0, 0, 0, 0])
+
+
+@dataclass(frozen=True, slots=True)
+class Formed:
+    """One sign of a performance."""
+
+    sign: str
+    """A letter, or LL or RR."""
+    seconds: float
+    """When the handshape is first whole."""
+    complete_seconds: float
+    """When its movement ends; the same as `seconds` for a still letter."""
+    until_seconds: float
+    """When the hand starts to leave it."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Key:
+    """Where the hand has got to by a time, and by what movement."""
+
+    seconds: float
+    pose: np.ndarray | None
+    place: np.ndarray
+    variant: Variant | None = None
+
+
+class Performance:
+    """A hand rises, spells each word and drops after it. The same arguments give the same performance.
+
+    `size` scales the movements and `variant` picks among each movement's variants, round and round.
+    `tremor` is the hand's sway in palms. `doubles` is "slide", "bounce" or "again". Without `enters`
+    the hand is in place from the first moment to the last. Raises CannotSpellError.
+    """
+
+    def __init__(
+        self,
+        alphabet: Alphabet,
+        text: str,
+        speed: float = 1.0,
+        size: float = 1.0,
+        variant: int = 0,
+        tremor: float = 0.0,
+        left: bool = False,
+        doubles: str = "slide",
+        enters: bool = True,
+        seed: int = 0,
+    ) -> None:
+        self.alphabet, self.left = alphabet, left
+        self._speed, self._size, self._variant, self._doubles = speed, size, variant, doubles
+        self._tremor = tremor
+        random = np.random.default_rng(seed)
+        self._sway_hertz = random.uniform((0.2, 0.8, 4.0), (0.6, 2.0, 9.0), (len(CHANNELS), 3))
+        self._sway_phases = random.uniform(0, 2 * np.pi, self._sway_hertz.shape)
+        self._keys: list[_Key] = []
+        self.formed: list[Formed] = []
+        words = ["".join(alphabet.signs(word)) for word in text.split()]
+        self.text = " ".join(words)
+        """What a perfect reader would type."""
+        for word in words:
+            self._spell(word, enters)
+        self._times = [key.seconds for key in self._keys]
+
+    @property
+    def duration(self) -> float:
+        return self._keys[-1].seconds if self._keys else 0.0
+
+    def pose_at(self, seconds: float) -> np.ndarray | None:
+        """21 × 3 in palms from the wrist's home, as an unmirrored camera sees it; None with the hand down."""
+        if not self._keys or not 0 <= seconds <= self.duration:
+            return None
+        index = max(bisect.bisect_left(self._times, seconds), 1)
+        start, end = self._keys[index - 1], self._keys[index]
+        if start.pose is None or end.pose is None:
+            return None
+        share = (seconds - start.seconds) / (end.seconds - start.seconds)
+        if end.variant:
+            place = start.place + self._sized(end.variant.place_at(share))
+        else:
+            place = start.place + (end.place - start.place) * ease(share)
+        waves = np.sin(2 * np.pi * self._sway_hertz * seconds + self._sway_phases) @ (1.0, 0.5, 0.2)
+        sway = self._tremor * waves * (1, 1, 1, 30, 30, 30)
+        points = placed(_between(start.pose, end.pose, ease(share)), place + sway)
+        return (points * (-1 if self.left else 1, 1, 1)).astype(np.float32)
+
+    def formed_at(self, seconds: float) -> Formed | None:
+        """The sign that the hand is making, if any."""
+        return next((sign for sign in self.formed if sign.seconds <= seconds <= sign.until_seconds), None)
+
+    @functools.cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, in palms, of all that the hand covers while it makes signs."""
+        times = [t for sign in self.formed for t in np.linspace(sign.seconds, sign.until_seconds, 24)]
+        points = np.concatenate(
+            [pose for t in times if (pose := self.pose_at(t)) is not None] or [[(0, 0, 0)]]
+        )
+        (left, top, _), (right, bottom, _) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        return left, top, right, bottom
+
+    def _spell(self, word: str, enters: bool) -> None:
+        signs = self._signs(word)
+        rest = self._pose(REST)
+        if self._keys:
+            self._add(PAUSE_SECONDS / 2 * self._speed, None, _DOWN)
+        start = self.duration + PAUSE_SECONDS / 2 if self._keys else 0.0
+        self._keys.append(_Key(start, rest, _DOWN) if enters else _Key(start, self._pose(signs[0]), _HOME))
+        if enters:
+            self._add(RAISE_SECONDS, self._pose(signs[0]), _HOME)
+        for before, sign in itertools.pairwise(["", *signs]):
+            pose = self._pose(sign)
+            if sign == before and sign not in self.alphabet.movements and self._doubles in DOUBLES:
+                self._move(DOUBLES[self._doubles])
+            elif before:
+                if sign[0] == before[0] or sign[0] == self._base(before) or before == self._base(sign):
+                    self._add(CHANGE_SECONDS, rest, _HOME)
+                    self._add(POISE_SECONDS / 2, rest, _HOME)
+                self._add(CHANGE_SECONDS, pose, _HOME)
+            self._make(sign, pose)
+        if enters:
+            self._add(RAISE_SECONDS, rest, self._keys[-1].place + _DOWN)
+
+    def _make(self, sign: str, pose: np.ndarray) -> None:
+        formed = complete = self.duration
+        if movement := self.alphabet.movements.get(sign):
+            self._add(POISE_SECONDS, pose, self._keys[-1].place)
+            self._move(movement.variants[self._variant % len(movement.variants)])
+            complete = self.duration
+        self._add(POISE_SECONDS if movement else HOLD_SECONDS, pose, self._keys[-1].place)
+        self.formed.append(Formed(sign, formed, complete, self.duration))
+
+    def _signs(self, word: str) -> list[str]:
+        signs: list[str] = []
+        for letter in word:
+            if signs and signs[-1] + letter in self.alphabet.movements and self._doubles == "slide":
+                signs[-1] += letter
+            else:
+                signs.append(letter)
+        return signs
+
+    def _base(self, sign: str) -> str | None:
+        return self.alphabet.movements[sign].base if sign in self.alphabet.movements else None
+
+    def _pose(self, sign: str) -> np.ndarray:
+        for name in (sign, self._base(sign)):
+            if name in self.alphabet.poses:
+                return self.alphabet.poses[name]
+        raise CannotSpellError(f"{self.alphabet.name}: there is no drawn hand for {sign}; choose lsm or asl")
+
+    def _move(self, variant: Variant) -> None:
+        last = self._keys[-1]
+        self._add(variant.seconds, last.pose, last.place + self._sized(variant.places[-1]), variant)
+
+    def _add(
+        self, seconds: float, pose: np.ndarray | None, place: np.ndarray, variant: Variant | None = None
+    ) -> None:
+        self._keys.append(_Key(self.duration + seconds / self._speed, pose, place, variant))
+
+    def _sized(self, place: np.ndarray) -> np.ndarray:
+        # A wrist turns only so far, however large the sign.
+        return place * np.repeat((self._size, self._size**0.4), 3)
+
+
+_PARENTS = (0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19)
+
+
+def _between(start: np.ndarray, end: np.ndarray, share: float) -> np.ndarray:
+    """A pose on the way. Bones turn and keep their length, where blending the joints would shrink them."""
+    if start is end:
+        return start
+    first, last = start - start[list(_PARENTS)], end - end[list(_PARENTS)]
+    lengths = [np.linalg.norm(bones, axis=1, keepdims=True) for bones in (first, last)]
+    # A finger that opens or closes swings out through the palm's side of the hand, not through itself.
+    palm_side = np.cross(start[5] + end[5], start[17] + end[17])
+    palm_side *= -1 / max(float(np.linalg.norm(palm_side)), 1e-6)
+    opposed = np.maximum(-(first * last).sum(axis=1, keepdims=True), 0) / np.maximum(lengths[0], 1e-6)
+    bones = first + (last - first) * share + 2 * share * (1 - share) * opposed * palm_side
+    bones *= (lengths[0] + (lengths[1] - lengths[0]) * share) / np.maximum(
+        np.linalg.norm(bones, axis=1, keepdims=True), 1e-6
+    )
+    for joint, parent in enumerate(_PARENTS[1:], 1):
+        bones[joint] += bones[parent]
+    return bones
