@@ -1,0 +1,105 @@
+"""Writing files so that a power cut, a kill or a second writer leaves them whole."""
+
+import contextlib
+import os
+import stat
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from appliance.errors import FingerspellError
+
+LOCK_WAIT_SECONDS = 30  # writing the largest model to a slow card takes about 15
+_UNFINISHED = ".unfinished"
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace `path`, making its folder if need be. Readers see all of the old content or all of the new.
+
+    Whoever may read or write the folder may do the same to the file, whatever the writer's umask.
+    An `OSError` names `path`, and leaves the old content in place.
+    """
+    try:
+        make_folder(path.parent)
+        descriptor, unfinished = tempfile.mkstemp(_UNFINISHED, ".", path.parent)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+                file.flush()
+                Path(unfinished).chmod(path.parent.stat().st_mode & 0o664)
+                os.fsync(descriptor)
+            rename(Path(unfinished), path)
+        finally:
+            Path(unfinished).unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def rename(path: Path, new_path: Path) -> None:
+    """Rename within one folder. On return the new name has reached the card."""
+    path.replace(new_path)
+    _sync(new_path.parent)
+
+
+def remove(path: Path) -> None:
+    """Delete a file. On return it is gone from the card too."""
+    path.unlink()
+    _sync(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    """Make a folder and its parents. One made inside a group's shared folder is shared in the same way."""
+    if folder.is_dir():
+        return
+    make_folder(folder.parent)
+    folder.mkdir(exist_ok=True)
+    if (mode := folder.parent.stat().st_mode) & stat.S_ISGID:
+        folder.chmod(stat.S_IMODE(mode))
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Delete what killed writers left. Call it inside `locked`, where every writer takes that lock."""
+    for path in folder.glob(f".*{_UNFINISHED}"):
+        path.unlink()
+
+
+@contextlib.contextmanager
+def locked(folder: Path, wait_seconds: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
+    """Take turns at reading, changing and writing the files in `folder`. Not reentrant.
+
+    The lock is on the folder itself, so it writes nothing, and it ends with its holder's death.
+    Windows cannot lock a folder; no station runs there.
+    """
+    make_folder(folder)
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    deadline = time.monotonic() + wait_seconds
+    with _opened(folder) as descriptor:
+        while True:
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            if time.monotonic() > deadline:
+                raise FingerspellError(f"{folder}: another command is changing it; try again when that ends")
+            time.sleep(0.02)
+        yield
+
+
+def _sync(folder: Path) -> None:
+    if sys.platform != "win32":
+        with _opened(folder) as descriptor:
+            os.fsync(descriptor)
+
+
+@contextlib.contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""The running station: its loop, settings, models and status."""
