@@ -1,0 +1,1 @@
+"""Cameras, displays, buttons and speech: the only code that touches hardware."""

@@ -1,0 +1,61 @@
+"""Cameras by name: `auto`, `pi`, `usb`, a webcam's number or /dev path, `drawn[:WORD]` or a video file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from appliance.devices.cameras.camera import STALL_SECONDS, Camera
+from appliance.devices.cameras.feed import Feed
+from appliance.devices.cameras.pi import PiCamera, ribbon_cameras
+from appliance.devices.cameras.playback import Playback, drawn_frames
+from appliance.devices.cameras.webcam import Webcam, webcams
+from appliance.errors import DeviceError
+from appliance.frame import Frame
+
+CAMERA_NAMES = "auto, pi, usb, a webcam's number or /dev path, drawn, drawn:WORD or a video file"
+DRAWN_WORDS = {"lsm": "HOLA", "asl": "HELLO"}
+
+
+def is_video(name: str) -> bool:
+    """Whether the name is a file's, and so neither a device's nor the drawn hand's."""
+    kind = name.partition(":")[0].lower()
+    return not (kind in ("auto", "pi", "usb", "drawn") or name.isdecimal() or name.startswith("/dev/v"))
+
+
+def open_camera(name: str = "auto", alphabet: str = "lsm", fast: bool = False) -> Camera:
+    """`auto` is the ribbon camera, else the first webcam, and never the drawn hand.
+
+    `alphabet` is what the drawn hand signs in. With `fast`, a video does not wait for its frames' times.
+    """
+    if is_video(name):
+        from appliance.media import video_frames
+
+        return Playback(name, video_frames(Path(name)), fast)
+    kind, _, text = name.lower().partition(":")
+    if kind == "drawn":
+        frames = drawn_frames(alphabet, text or DRAWN_WORDS.get(alphabet, "ABC"), forever=True)
+        return Playback("drawn hand", frames, live=True)
+    if kind == "pi" or (kind == "auto" and ribbon_cameras()):
+        return PiCamera()
+    if kind not in ("auto", "usb"):
+        return Webcam(name)
+    if not (found := webcams()):
+        raise DeviceError(
+            "camera: none found; plug in a USB webcam, or switch off and reseat the ribbon cable"
+        )
+    return Webcam(found[0])
+
+
+def camera_frames(name: str = "auto", rotation: int = 0, alphabet: str = "lsm") -> Iterator[Frame]:
+    """A live camera's newest frame at each step, or all of a video's without waiting.
+
+    Raises DeviceError when the camera is absent or fails. Closing the iterator closes the camera.
+    """
+    feed = Feed(lambda: open_camera(name, alphabet, fast=True), rotation, retry=False)
+    try:
+        while not (feed.ended or feed.stuck):
+            if frame := feed.take(STALL_SECONDS):
+                yield frame
+        if feed.fault:
+            raise DeviceError(feed.fault.message)
+    finally:
+        feed.close()

@@ -1,0 +1,120 @@
+"""Reading a camera on a thread of its own, so that it can neither delay nor hang its reader."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+import cv2
+
+from appliance.devices.cameras.camera import STALL_SECONDS, Camera
+from appliance.devices.fault import RETRY_SECONDS, Fault, explain
+from appliance.frame import Frame
+
+STUCK_SECONDS = 10 * STALL_SECONDS
+"""A driver call that takes this long will not return. libcamera needs a few seconds to open on a Pi."""
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+log = logging.getLogger(__name__)
+
+
+class Feed:
+    """Holds a live camera's newest frame, or a video's next one, turned upright.
+
+    With `retry`, a camera that is absent or fails is opened again until it works; without, the feed ends.
+    """
+
+    def __init__(self, open_camera: Callable[[], Camera], rotation: int = 0, retry: bool = True) -> None:
+        self.name = ""
+        self.live = True
+        self.rotation = rotation
+        self._open_camera = open_camera
+        self._retry = retry
+        self._fault: Fault | None = None
+        self._frame: Frame | None = None
+        self._finished = False
+        self._busy_since: float | None = None
+        self._changed = threading.Condition()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+        self._thread.start()
+
+    @property
+    def ended(self) -> bool:
+        """Whether the last frame has been taken."""
+        return self._finished and self._frame is None
+
+    @property
+    def stuck(self) -> bool:
+        """Whether the driver has hung. Only a new process can then open the camera."""
+        since = self._busy_since
+        return since is not None and time.monotonic() - since > STUCK_SECONDS
+
+    @property
+    def fault(self) -> Fault | None:
+        if self.stuck:
+            message = f"{self.name or 'camera'}: its driver hangs; if this repeats, unplug the power for 10 s"
+            return Fault("camera_stuck", message)
+        return self._fault
+
+    def take(self, timeout_seconds: float) -> Frame | None:
+        """A frame that has not been taken yet, or None when none comes in time."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._frame is not None or self._finished, timeout_seconds)
+            frame, self._frame = self._frame, None
+            self._changed.notify_all()
+        if frame and self.rotation:
+            return Frame(cv2.rotate(frame.pixels, _TURNS[self.rotation]), frame.seconds)
+        return frame
+
+    def stop(self) -> None:
+        """Ask for the camera to be closed, without waiting."""
+        self._stopping.set()
+        with self._changed:
+            self._changed.notify_all()
+
+    def close(self) -> bool:
+        """Stop and wait a little. False means that the driver hangs, and that a normal exit would too."""
+        self.stop()
+        self._thread.join(STALL_SECONDS + 1)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        while self._stream() and self._retry and not self._stopping.wait(RETRY_SECONDS):
+            pass
+        with self._changed:
+            self._finished = True
+            self._changed.notify_all()
+
+    def _stream(self) -> bool:
+        """Open, read and close the camera once. Returns whether it failed in a way that may pass."""
+        camera = None
+        try:
+            self._busy_since = time.monotonic()
+            camera = self._open_camera()
+            self.name, self.live = camera.name, camera.live
+            while not self._stopping.is_set() and (frame := camera.read()):
+                self._fault = self._busy_since = None
+                self._offer(frame)
+                self._busy_since = time.monotonic() if self.live else None
+            return False
+        except Exception as error:  # the top of this thread, and drivers raise what they like
+            self._fault = Fault("camera_stalled" if camera else "camera_absent", explain("camera", error))
+            return self.live
+        finally:
+            self._release(camera)
+
+    def _offer(self, frame: Frame) -> None:
+        with self._changed:
+            if not self.live:
+                self._changed.wait_for(lambda: self._frame is None or self._stopping.is_set())
+            self._frame = frame
+            self._changed.notify_all()
+
+    def _release(self, camera: Camera | None) -> None:
+        try:
+            if camera:
+                camera.close()
+        except Exception as error:
+            log.warning("%s", explain("camera", error))
+        self._busy_since = None

@@ -1,0 +1,222 @@
+"""The settings: one optional TOML file of flat keys. See docs/settings.md."""
+
+import dataclasses
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from appliance.activities.view import ACTIVITIES
+from appliance.errors import SettingsError
+
+DISPLAYS = ("auto", "oled", "hdmi", "page", "terminal")
+LARGEST_BYTES = 64 * 1024  # every key with a paragraph of comment is a tenth of this
+_YES = ("true", "on", "yes", "si", "sí", "1")
+_NO = ("false", "off", "no", "0")
+
+# A rule takes a value from TOML, or text as typed, and returns it clean. Its ValueError says what it takes.
+Rule = Callable[[object], Any]
+
+
+def _one_of(*choices: object) -> Rule:
+    by_text = {str(choice): choice for choice in choices}
+
+    def rule(value: object) -> object:
+        if (text := str(value).strip().lower()) not in by_text:
+            raise ValueError(f"one of {', '.join(by_text)}")
+        return by_text[text]
+
+    return rule
+
+
+def _switch(value: object) -> bool:
+    if (text := str(value).strip().lower()) not in _YES + _NO:
+        raise ValueError("true or false")
+    return text in _YES
+
+
+def _whole(least: int, most: int) -> Rule:
+    def rule(value: object) -> int:
+        digits = re.fullmatch(r"(0x[0-9a-f]{1,4})|([0-9]{1,9})", str(value).strip().lower())
+        if not digits or not least <= (number := int(digits[0], 16 if digits[1] else 10)) <= most:
+            raise ValueError(f"a whole number from {least} to {most}")
+        return number
+
+    return rule
+
+
+def _text(value: object) -> str:
+    if type(value) not in (str, int) or not (text := str(value).strip()) or not text.isprintable():
+        raise ValueError("a name or a path")
+    return text
+
+
+def _alphabet(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"\w[\w-]{0,31}", value.strip()):
+        raise ValueError("lsm, asl or the alphabet of an installed model")
+    return value.strip().lower()
+
+
+def _items(value: object) -> list[object]:
+    """A TOML array, or a list as typed: `a,b`, `a b`, `["a", "b"]` or `none`."""
+    if isinstance(value, list | tuple):
+        return list(value)
+    words = re.findall(r"""[^\s,;\[\]"']+""", str(value).lower())
+    return [] if words in (["none"], ["off"], ["false"]) else list(words)
+
+
+def _displays(value: object) -> tuple[str, ...]:
+    try:
+        return tuple(dict.fromkeys(map(_one_of(*DISPLAYS), _items(value))))
+    except ValueError:
+        raise ValueError(f"a list of {', '.join(DISPLAYS)}") from None
+
+
+def _pins(value: object) -> tuple[int, ...]:
+    wanted = "none, or three different GPIO numbers from 4 to 27, such as 17,27,22"  # 2 and 3 are the OLED's
+    try:
+        pins = tuple(map(_whole(4, 27), _items(value)))
+    except ValueError:
+        raise ValueError(wanted) from None
+    if pins and not len(pins) == len(set(pins)) == 3:
+        raise ValueError(wanted)
+    return pins
+
+
+def _setting(default: object, rule: Rule) -> Any:
+    return dataclasses.field(default=default, metadata={"rule": rule})
+
+
+@dataclass(frozen=True)
+class Settings:
+    alphabet: str = _setting("lsm", _alphabet)
+    """The teacher's alphabet, to which an idle station returns."""
+    language: str = _setting("auto", _one_of("auto", "es", "en"))
+    """Of the screens; `auto` follows the alphabet."""
+    activity: str = _setting("free", _one_of(*ACTIVITIES))
+    gestures: bool = _setting(False, _switch)
+    """Whether the SPACE and DELETE gestures count."""
+    speech: bool = _setting(False, _switch)
+    speech_device: str = _setting("default", _text)
+    """An ALSA name, as `aplay -L` lists them."""
+    idle_seconds: int = _setting(120, _whole(1, 86400))
+    """How long without a hand or a button before the station rests."""
+    camera: str = _setting("auto", _text)
+    """Any name that `devices.cameras.open_camera` takes."""
+    rotation: int = _setting(0, _one_of(0, 90, 180, 270))
+    """Degrees clockwise that turn the camera's picture upright."""
+    displays: tuple[str, ...] = _setting(("auto",), _displays)
+    """`auto` is the OLED and HDMI on a station, and the page and the terminal elsewhere."""
+    oled_controller: str = _setting("ssd1306", _one_of("ssd1306", "sh1106"))
+    oled_bus: int = _setting(1, _whole(0, 255))
+    oled_address: int = _setting(0x3C, _whole(0x08, 0x77))
+    oled_rotation: int = _setting(0, _one_of(0, 180))
+    framebuffer: str = _setting("/dev/fb0", _text)
+    page_port: int = _setting(8321, _whole(0, 65535))
+    """On loopback; 0 takes any free one. The installed service has no network, and uses a Unix socket."""
+    buttons: tuple[int, ...] = _setting((), _pins)
+    """The GPIO numbers of the left, middle and right buttons, or none."""
+    tracker: str = _setting("litert", _one_of("litert", "mediapipe"))
+    threads: int = _setting(1, _whole(1, 16))
+    """For each network."""
+
+
+_RULES: dict[str, Rule] = {field.name: field.metadata["rule"] for field in dataclasses.fields(Settings)}
+KEYS = tuple(_RULES)
+
+
+def clean_key(key: str) -> str:
+    """A key in any letter case, with - or _."""
+    return key.strip().lower().replace("-", "_")
+
+
+def known_key(key: str) -> str:
+    if (name := clean_key(key)) in _RULES:
+        return name
+    near = difflib.get_close_matches(name, KEYS, n=1)
+    advice = f"did you mean {near[0]}?" if near else "`fingerspell settings get` lists the settings"
+    raise SettingsError(f"unknown setting {key[:40]!r}; {advice}")
+
+
+def clean_value(key: str, value: object) -> Any:
+    """The value as `Settings` holds it, from TOML or from text as typed."""
+    key = known_key(key)
+    try:
+        return _RULES[key](value)
+    except ValueError as error:
+        raise SettingsError(f"{key} cannot be {str(value)[:40]!r}; give {error}") from None
+
+
+def read_text(path: Path) -> str:
+    """The file's text, which is empty when there is no file."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_BYTES + 1)
+        if len(content) > LARGEST_BYTES:
+            raise SettingsError(
+                f"{path}: over {LARGEST_BYTES // 1024} KB, so not a settings file; replace it"
+            )
+        return content.decode("utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}; make it a file that the station can read") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        advice = 'write each line as key = "value", or run `fingerspell settings reset`'
+        raise SettingsError(f"{path}: {error}; {advice}") from error
+
+
+def salvage_settings(path: Path, fallback: Settings | None = None) -> tuple[Settings, list[str]]:
+    """All that is sound in the file, and a line about each part that is not.
+
+    What is damaged keeps its value in `fallback`, so one slip does not undo a running station's setup.
+    """
+    fallback = fallback or Settings()
+    try:
+        table = read_table(path)
+    except SettingsError as error:
+        return fallback, [str(error)]
+    values: dict[str, Any] = {}
+    problems = []
+    for key, value in table.items():
+        name = clean_key(key)
+        try:
+            if name in values:
+                raise SettingsError(f"{name} is set twice; remove one")
+            values[name] = clean_value(key, value)
+        except SettingsError as error:
+            problems.append(f"{path}: {error}")
+            if name in _RULES:
+                values.setdefault(name, getattr(fallback, name))
+    return Settings(**values), problems
+
+
+def load_settings(path: Path) -> Settings:
+    """The file's settings, or the defaults when there is no file. Raises on its first fault."""
+    settings, problems = salvage_settings(path)
+    if problems:
+        raise SettingsError(problems[0])
+    return settings
+
+
+def overridden(settings: Settings, values: Mapping[str, object]) -> Settings:
+    """The settings with checked values, such as a command line's, laid over them. None changes nothing."""
+    given = {key: clean_value(key, value) for key, value in values.items() if value is not None}
+    return dataclasses.replace(settings, **given)
+
+
+def as_text(value: object) -> str:
+    """A value as `settings set` takes it."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)

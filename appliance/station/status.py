@@ -1,0 +1,86 @@
+"""Asking the running daemon what it is doing. It answers on a socket, so status costs the card nothing."""
+
+import contextlib
+import dataclasses
+import json
+import socket
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from appliance.devices.sockets import listen_at
+from appliance.errors import FingerspellError
+from appliance.station.home import Home
+
+ANSWER_SECONDS = 5.0  # a busy Pi answers in a hundredth of this
+_SOCKET = "status.sock"
+
+
+@dataclass(frozen=True)
+class Status:
+    pid: int = 0
+    uptime_seconds: float = 0.0
+    model: str = ""
+    """The name of the model in use; empty if none works."""
+    alphabet: str = ""
+    activity: str = ""
+    idle: bool = False
+    frames: int = 0
+    """How many have been read since the start."""
+    fps: float = 0.0
+    delay_ms: float | None = None
+    """From a frame's capture until the displays have its result: the median of the last few seconds."""
+    devices: dict[str, str] = field(default_factory=dict)
+    """Each device in the settings: what it is, or what is wrong with it."""
+    faults: dict[str, str] = field(default_factory=dict)
+    """One line with the next step, for each part that does not work."""
+
+
+def read_status(home: Home) -> Status | None:
+    """The daemon's status, or None when none runs. Raises if it is frozen or closed to this user."""
+    path = home.runtime / _SOCKET
+    try:
+        if not path.exists():
+            return None
+        with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as answer:
+            connection.settimeout(ANSWER_SECONDS)
+            connection.connect(str(path))
+            values = json.loads(answer.read() or "null")
+    except (FileNotFoundError, ConnectionError):
+        return None
+    except PermissionError as error:
+        advice = "run `sudo adduser $USER fingerspell` and log in again"
+        raise FingerspellError(f"{path}: only the station's group may ask it; {advice}") from error
+    except (TimeoutError, BlockingIOError) as error:
+        advice = "if systemd does not restart it in a minute, run: sudo systemctl restart fingerspell"
+        raise FingerspellError(f"{path}: the station does not answer; {advice}") from error
+    # During an upgrade, the daemon and this program are different releases.
+    known = {field.name for field in dataclasses.fields(Status)}
+    return values and Status(**{key: value for key, value in values.items() if key in known})
+
+
+class StatusServer:
+    """Answers each connection with `status()`, which it calls on a thread of its own."""
+
+    def __init__(self, home: Home, status: Callable[[], Status]) -> None:
+        self._path = home.runtime / _SOCKET
+        self._status = status
+        self._listener = listen_at(self._path)
+        self._closing = False
+        self._thread = threading.Thread(target=self._serve, name="status", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing = True
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as alarm:
+            alarm.connect(str(self._path))
+            self._thread.join(ANSWER_SECONDS)
+            self._path.unlink()
+        self._listener.close()
+
+    def _serve(self) -> None:
+        while not self._closing:
+            with contextlib.suppress(OSError), self._listener.accept()[0] as connection:
+                connection.settimeout(ANSWER_SECONDS)
+                if not self._closing:
+                    connection.sendall(json.dumps(dataclasses.asdict(self._status())).encode())
