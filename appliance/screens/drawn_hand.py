@@ -18,11 +18,11 @@ Colour = tuple[int, int, int]
 
 RADII = np.array(
     [0.25]
-    + [0.19, 0.14, 0.118, 0.104]
-    + [0.122, 0.106, 0.094, 0.084]
-    + [0.122, 0.108, 0.096, 0.086]
-    + [0.116, 0.102, 0.090, 0.081]
-    + [0.106, 0.091, 0.081, 0.073],
+    + [0.19, 0.15, 0.126, 0.11]
+    + [0.13, 0.116, 0.103, 0.092]
+    + [0.13, 0.118, 0.105, 0.094]
+    + [0.124, 0.112, 0.099, 0.089]
+    + [0.114, 0.1, 0.089, 0.08],
     np.float32,
 )
 """The flesh round each landmark, for an adult whose palm is 9.5 cm long and whose index is 2 cm wide."""
@@ -31,7 +31,6 @@ _BODY_CELLS = 22  # grid cells in a palm: the body has no finer detail
 _MELT = 0.05  # how far apart two parts of the body still run together
 _OUTLINE = 0.02
 _FAR = 1e4  # the depth of the background, in pixels
-_NAILS = 256  # where the nails' row starts in the palette
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +80,10 @@ def draw_hand(
     origin = np.array([points[0, 0] - x0, points[0, 1] - y0, 0], np.float32)
     relief = _Relief((y1 - y0, x1 - x0), origin, palm_px, look)
     relief.lay_body(body, arm)
-    nails = _nail_directions(pose, across, back, left)
-    bones = [(joints[k], joints[k + 1]) for joints in FINGERS.values() for k in range(3)][1:]
-    for start, end in sorted(bones, key=lambda bone: -pose[bone[0], 2] - pose[bone[1], 2]):
-        relief.lay_bone(pose[start], pose[end], radii[start], radii[end], nails.get(end))
+    nails = _nails(pose, across, back, left)
+    ends = [joint for joints in FINGERS.values() for joint in joints[1:]][1:]
+    for end in sorted(ends, key=lambda end: -pose[end - 1, 2] - pose[end, 2]):
+        relief.lay_bone(pose[end - 1 : end + 1], radii[end - 1 : end + 1], nails.get(end))
     relief.paint(canvas[y0:y1, x0:x1])
 
 
@@ -99,38 +98,36 @@ def _unit(vector: np.ndarray) -> np.ndarray:
 
 def _forearm(pose: np.ndarray, left: bool) -> np.ndarray:
     """From the wrist toward the elbow, which hangs below and outside the hand however the wrist bends."""
-    hanging = np.array([0.2 if left else -0.2, 0.75, 0.25], np.float32)
-    return _unit(hanging - pose[9] * np.array([1, 0.7, 1], np.float32))
+    x, y, z = pose[9].tolist()
+    outward = (0.1 + 1.3 * max(y, 0)) * (1 if left else -1)
+    return _unit(np.array([outward - 1.5 * x, 0.65 - min(y, 0), 0.1 - 0.3 * z], np.float32))
 
 
 def _body(
     pose: np.ndarray, radii: np.ndarray, across: np.ndarray, back: np.ndarray, elbow: np.ndarray
 ) -> np.ndarray:
-    """The palm and forearm as swept spheres: for each, two ends of x, y, z and radius."""
-    heel = 0.2 * pose[9]
-    knuckles = [
-        (heel + across * (0.11 - 0.08 * k), 0.155, pose[5 + 4 * k], radii[5 + 4 * k]) for k in range(4)
-    ]
+    """The palm and forearm as swept spheres: for each, two ends of x, y, z and radius. The arm's two are last."""
+    heel = 0.15 * pose[9]
     parts = [
-        *knuckles,
-        (heel - 0.15 * across - 0.04 * back, 0.17, 0.85 * pose[17] - 0.04 * back, 0.115),
-        (0.7 * pose[1], 0.19, pose[2], radii[2]),
-        (pose[2], 0.08, 0.75 * pose[5], 0.1),  # the web of the thumb
-        *((side * across, 0.17, elbow + side * across, 0.22) for side in (-0.085, 0.085)),
+        *((heel + across * (0.11 - 0.08 * k), 0.16, pose[5 + 4 * k], radii[5 + 4 * k]) for k in range(4)),
+        (heel - 0.12 * across - 0.03 * back, 0.18, 0.8 * pose[17] - 0.05 * back, 0.14),
+        (0.65 * pose[1] + 0.06 * pose[9], 0.215, pose[2], radii[2]),
+        (0.6 * pose[2], 0.15, 0.8 * pose[5], 0.11),
+        (pose[2], 0.085, 0.72 * pose[5], 0.1),  # the web of the thumb
+        *((side * across, 0.185, elbow + 0.7 * side * across, 0.255) for side in (-0.09, 0.09)),
     ]
     return np.array([[[*start, r0], [*end, r1]] for start, r0, end, r1 in parts], np.float32)
 
 
-def _nail_directions(
-    pose: np.ndarray, across: np.ndarray, back: np.ndarray, left: bool
-) -> dict[int, np.ndarray]:
+def _nails(pose: np.ndarray, across: np.ndarray, back: np.ndarray, left: bool) -> dict[int, np.ndarray]:
     """Which way the nail at each fingertip faces."""
-    tips = [4, 8, 12, 16, 20]
-    bones = pose[tips] - pose[[tip - 1 for tip in tips]]
-    # Fingers hinge about the line of the knuckles. The thumb is set a quarter turn round from them.
-    hinges = np.array([_unit(0.35 * across - back)] + [across] * 4)
-    faces = np.cross(bones, hinges) * (-1 if left else 1)
-    return {tip: _unit(face) for tip, face in zip(tips, faces, strict=True)}
+    tips = np.array([joints[-1] for joints in FINGERS.values()])
+    bones = pose[tips] - pose[tips - 1]
+    faces = np.cross(bones, across) * (-1 if left else 1)  # fingers hinge about the line of the knuckles
+    # The thumb rolls as it moves, to keep its pad toward the hollow of the palm.
+    away = pose[4] - 0.75 * pose[13] + back * 0.4 * max(float(pose[4] @ across) - 0.4, 0)
+    faces[0] = away - _unit(bones[0]) * (away @ _unit(bones[0]))
+    return {tip: _unit(face) for tip, face in zip(tips.tolist(), faces, strict=True)}
 
 
 class _Relief:
@@ -162,21 +159,19 @@ class _Relief:
         depth, nx, ny, nz = ((weight * field).sum(axis=0) for field in (depth, nx, ny, nz))
         length = np.sqrt(nx * nx + ny * ny + nz * nz) + 1e-6
         tone = cv2.GaussianBlur(self._lit(nx / length, ny / length, nz / length), (3, 3), 0)
-        down_arm = x * arm[0] + y * arm[1] + depth * arm[2]
-        fade = np.clip((self._look.forearm - 0.1 - down_arm) / 0.35, 0, 1)
+        down_arm = (x * arm[0] + y * arm[1]) / max(float(arm[:2] @ arm[:2]), 0.1)
+        fade = 1 - weight[-2:].sum(axis=0) * _ramp((down_arm - self._look.forearm + 0.4) / 0.35)
         edge_px, depth_px, tone, fade = (
             cv2.resize(field.astype(np.float32), (width, height))
             for field in (edge * self._palm_px, depth * self._palm_px, tone, fade)
         )
-        self._cover = np.clip(edge_px + 0.5, 0, 1) * fade
-        self._tone = tone * (1 - self._look.outline * np.clip(self._line_px + 0.5 - edge_px, 0, 1))
-        self._depth = np.where(self._cover > 0.5, depth_px, np.float32(_FAR))
+        self._cover = _ramp(edge_px + 0.5) * fade
+        self._tone = tone
+        self._ink = _ramp(self._line_px + 0.5 - edge_px)
+        self._depth = np.where(edge_px > 0, depth_px, np.float32(_FAR))
 
-    def lay_bone(
-        self, start: np.ndarray, end: np.ndarray, r0: float, r1: float, nail: np.ndarray | None
-    ) -> None:
-        a = [*(start * self._palm_px + self._wrist_px).tolist(), float(r0) * self._palm_px]
-        b = [*(end * self._palm_px + self._wrist_px).tolist(), float(r1) * self._palm_px]
+    def lay_bone(self, ends: np.ndarray, radii: np.ndarray, nail_face: np.ndarray | None) -> None:
+        a, b = (np.column_stack([ends, radii]) * self._palm_px + (*self._wrist_px, 0)).tolist()
         x0, y0 = (max(int(min(a[k] - a[3], b[k] - b[3]) - 1), 0) for k in (0, 1))
         x1, y1 = (max(int(max(a[k] + a[3], b[k] + b[3]) + 2), 0) for k in (0, 1))
         x, y, box = self._x[:, x0:x1], self._y[y0:y1], np.s_[y0:y1, x0:x1]
@@ -185,16 +180,21 @@ class _Relief:
         inside, depth, nx, ny, nz = _sweep(x, y, a, b)
         clear = self._depth[box] - depth
         cover = _ramp(inside + 0.5) * _ramp(clear + 0.5)
-        ink = _ramp(self._line_px + 0.5 - inside) * _ramp(clear * (1 / (0.05 * self._palm_px)) - 0.5)
-        tone = self._lit(nx, ny, nz) * (1 - self._look.outline * ink)
-        on_nail: np.ndarray | float = 0.0
-        if nail is not None and nail[2] < 0.6:
-            within = self._within_nail(x - b[0], y - b[1], depth - b[2], _unit(end - start), nail, b[3])
-            on_nail = _ramp(within + 0.5) * (1 - ink)
+        # Where a bone runs into its neighbour it has no outline of its own, and keeps the neighbour's.
+        stands_clear = _ramp(clear * (1 / (0.04 * self._palm_px)) - 0.5)
+        ink = _ramp(self._line_px + 0.5 - inside) * np.maximum(stands_clear, self._ink[box])
+        tone = self._lit(nx, ny, nz)
+        nail: np.ndarray | float = 0.0
+        if nail_face is not None and nail_face[2] < 0.6:
+            within = self._within_nail(
+                x - b[0], y - b[1], depth - b[2], _unit(ends[1] - ends[0]), nail_face, b[3]
+            )
+            nail = _ramp(within + 0.5)
             tone *= 1 - 0.3 * _ramp(0.35 * self._line_px + 0.6 - np.abs(within))
-        self._nail[box] += cover * (on_nail - self._nail[box])
         total = self._cover[box] + cover * (1 - self._cover[box])
-        self._tone[box] += cover / (total + 1e-6) * (tone - self._tone[box])
+        share = cover / (total + 1e-6)
+        for layer, value in ((self._tone, tone), (self._ink, ink), (self._nail, nail)):
+            layer[box] += share * (value - layer[box])
         self._cover[box] = total
         np.copyto(self._depth[box], depth, where=cover > 0.5)
 
@@ -217,7 +217,8 @@ class _Relief:
         return nx * x + ny * y + nz * z + 0.62
 
     def paint(self, canvas: np.ndarray) -> None:
-        tone = cv2.convertScaleAbs(self._tone * self._shadow(), alpha=255)
+        ink = self._ink * self._look.outline
+        tone = cv2.convertScaleAbs(self._tone * self._shadow() * (1 - ink), alpha=255)
         skin, nail = (cv2.applyColorMap(tone, palette) for palette in _palettes(self._look.skin))
         hand = cv2.blendLinear(nail, skin, self._nail, 1 - self._nail)
         canvas[:] = cv2.blendLinear(hand, canvas, self._cover, 1 - self._cover)
