@@ -1,0 +1,1 @@
+"""Free spelling and practice, as state machines on the frames' clock."""

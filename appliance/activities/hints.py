@@ -1,0 +1,140 @@
+"""One change that would turn a pupil's hand into the letter.
+
+Each candidate is carried out on the pupil's own landmarks, with the reference hand's fingers, and scored
+by the model. Only a change that then passes is ever suggested.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from appliance.activities.marking import RULE, Rule
+from appliance.activities.view import Say
+from appliance.errors import ModelError
+from appliance.reading.classifier import Classifier
+from appliance.vision.hand import FINGERS, MIDDLE_KNUCKLE
+
+# The least differences from the reference hand that a child could see and act on.
+CURL_DEGREES = 35
+GAP_PALMS = 0.12
+THUMB_PALMS = 0.2
+TURN_DEGREES = 40
+# How far a reference finger's tip turns from the palm's line when we call it straight, or only curved.
+STRAIGHT_DEGREES = 50
+CURVED_DEGREES = 115
+
+_LONG_FINGERS = tuple(FINGERS)[1:]
+_PALM = [0, 5, 9, 13, 17]
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    say: Say
+    fingers: tuple[str, ...] = ()
+
+
+def find_hint(
+    classifier: Classifier, pose: np.ndarray, letter: str, reference: np.ndarray, rule: Rule = RULE
+) -> Hint | None:
+    """The plainest change that passes; None if no one change does, or the model reads only pictures."""
+    try:
+        for _, hint, followed in sorted(_candidates(pose, reference), key=lambda candidate: -candidate[0]):
+            if rule.accepts(classifier.score_pose(followed.astype(np.float32)), letter):
+                return hint
+    except ModelError:
+        pass
+    return None
+
+
+def _candidates(pose: np.ndarray, reference: np.ndarray) -> Iterator[tuple[float, Hint, np.ndarray]]:
+    """Each change, with how much it matters and the hand that follows it."""
+    ideal = _aligned(reference, pose)
+    for hint in (*_curl_hints(pose, ideal), *_gap_hints(pose, ideal), *_thumb_hints(pose, ideal)):
+        followed = pose.copy()
+        for finger in hint.fingers:
+            base, *joints = FINGERS[finger]
+            followed[joints] = ideal[joints] - ideal[base] + pose[base]
+        tips = [FINGERS[finger][-1] for finger in hint.fingers]
+        yield float(np.linalg.norm(followed[tips] - pose[tips], axis=1).sum()), hint, followed
+    yield from _turn(pose, reference)
+
+
+def _aligned(reference: np.ndarray, pose: np.ndarray) -> np.ndarray:
+    """The reference hand, turned so that its palm lies on the pupil's."""
+    # The tracker can take a left hand for a right one; curled fingers show which side the palm is on.
+    sides = [side @ _rotation(side[_PALM], pose[_PALM]) for side in (reference, reference * (-1, 1, 1))]
+    return min(sides, key=lambda side: float(np.square(side - pose).sum()))
+
+
+def _rotation(points: np.ndarray, onto: np.ndarray) -> np.ndarray:
+    """Kabsch's best rotation about the wrist."""
+    u, _, vt = np.linalg.svd(points.T @ onto)
+    return u * (1, 1, np.sign(np.linalg.det(u @ vt))) @ vt
+
+
+def _curl_degrees(pose: np.ndarray, finger: str) -> float:
+    """From 0, for a finger in line with the palm, to about 180 for one folded onto it."""
+    base, middle, _, tip = pose[list(FINGERS[finger])]
+    outer, palm = tip - middle, base - pose[0]
+    cosine = outer @ palm / max(float(np.linalg.norm(outer) * np.linalg.norm(palm)), 1e-6)
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+
+def _curl_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
+    needs: dict[Say, dict[str, float]] = {}
+    for finger in _LONG_FINGERS:
+        now, wanted = _curl_degrees(pose, finger), _curl_degrees(ideal, finger)
+        if abs(now - wanted) < CURL_DEGREES:
+            continue
+        if now < wanted:
+            say = Say.CURVE if wanted < CURVED_DEGREES else Say.BEND
+        else:
+            say = Say.STRAIGHTEN if wanted < STRAIGHT_DEGREES else Say.CURVE
+        needs.setdefault(say, {})[finger] = abs(now - wanted)
+    for say, degrees in needs.items():
+        # A finger that is only a little off is left out of the sentence when another is far off.
+        yield Hint(say, tuple(finger for finger in degrees if degrees[finger] >= 0.6 * max(degrees.values())))
+
+
+def _gap_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
+    raised = tuple(
+        finger
+        for finger in _LONG_FINGERS
+        if max(_curl_degrees(pose, finger), _curl_degrees(ideal, finger)) < STRAIGHT_DEGREES
+    )
+    if raised[:2] != ("index", "middle"):
+        return
+    now, wanted = (_gap_palms(hand, raised) for hand in (pose, ideal))
+    if abs(now - wanted) >= GAP_PALMS:
+        if wanted < now:
+            yield Hint(Say.CROSS if wanted < -GAP_PALMS else Say.JOIN, raised)
+        else:
+            yield Hint(Say.SPREAD if wanted > GAP_PALMS else Say.UNCROSS, raised)
+
+
+def _gap_palms(pose: np.ndarray, fingers: tuple[str, ...]) -> float:
+    """How much further apart neighbouring fingertips are than their knuckles; negative when crossed."""
+    first, last = FINGERS[fingers[0]], FINGERS[fingers[-1]]
+    knuckles = pose[first[0]] - pose[last[0]]
+    across = knuckles / max(float(np.linalg.norm(knuckles)), 1e-6)
+    return float((pose[first[-1]] - pose[last[-1]] - knuckles) @ across) / (len(fingers) - 1)
+
+
+def _thumb_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
+    """The thumb is out or in by its tip's distance from the ring finger's knuckle."""
+    now, wanted = (float(np.linalg.norm(hand[4] - hand[13])) for hand in (pose, ideal))
+    if abs(now - wanted) >= THUMB_PALMS:
+        yield Hint(Say.THUMB_OUT if wanted > now else Say.THUMB_IN, ("thumb",))
+
+
+def _turn(pose: np.ndarray, reference: np.ndarray) -> Iterator[tuple[float, Hint, np.ndarray]]:
+    """Turning the whole hand in the picture's plane. It is tried last."""
+    now, wanted = (
+        np.arctan2(hand[MIDDLE_KNUCKLE, 0], -hand[MIDDLE_KNUCKLE, 1]) for hand in (pose, reference)
+    )
+    if abs(np.degrees(abs(now) - abs(wanted))) >= TURN_DEGREES:
+        angle = np.copysign(wanted, now) - now
+        turned = pose @ [[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
+        say = (Say.POINT_UP, Say.POINT_SIDEWAYS, Say.POINT_DOWN)[round(abs(wanted) / (np.pi / 2))]
+        yield 0.0, Hint(say), turned

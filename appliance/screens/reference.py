@@ -1,0 +1,86 @@
+"""The drawn hand that pupils copy, as their own would look in the mirror."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from appliance.activities.demonstration import REST_SECONDS, demonstration
+from appliance.activities.view import Reference
+from appliance.screens import paint
+from appliance.screens.drawn_hand import Look, draw_hand, place
+from appliance.screens.mirror import mark_fingers
+from appliance.vision.hand import FINGERS
+
+PICTURES_PER_SECOND = 12  # as in a cartoon
+_LOOK = Look(forearm=0.75)
+_ROOM_PALMS = 0.3  # round the landmarks, for the flesh
+_LEAST_PALMS = 2.5  # the height of an open hand, so that a fist is not drawn larger
+
+
+def moment_of(alphabet: str, reference: Reference, seconds: float) -> float:
+    """The time within the demonstration to draw. It stays the same for as long as the hand is still."""
+    cycle = demonstration(alphabet, reference.text).duration + REST_SECONDS
+    elapsed = max(seconds - reference.since_seconds, 0.0) % cycle
+    return _moments(alphabet, reference.text)[int(elapsed * PICTURES_PER_SECOND)]
+
+
+def draw_reference(
+    area: np.ndarray, alphabet: str, text: str, left: bool, moment: float, fingers: tuple[str, ...]
+) -> None:
+    size = area.shape[1::-1]
+    area[:] = cv2.imdecode(_picture(alphabet, text, left, moment, size), cv2.IMREAD_COLOR)
+    if fingers:
+        mark_fingers(area, _points(alphabet, text, left, moment, size), fingers, max(size[1] // 70, 2))
+
+
+@lru_cache(maxsize=8)
+def _moments(alphabet: str, text: str) -> list[float]:
+    performance = demonstration(alphabet, text)
+    moments = [0.0]
+    for tick in range(1, int((performance.duration + REST_SECONDS) * PICTURES_PER_SECOND) + 1):
+        now = min(tick / PICTURES_PER_SECOND, performance.duration)
+        still = np.allclose(*(np.asarray(performance.pose_at(t)) for t in (now, moments[-1])), atol=0.005)
+        moments.append(moments[-1] if still else now)
+    return moments
+
+
+@lru_cache(maxsize=96)
+def _picture(alphabet: str, text: str, left: bool, moment: float, size: tuple[int, int]) -> np.ndarray:
+    """Kept as a JPEG, which opens several times faster than the hand is drawn and takes 20 kB, not 900."""
+    picture = np.empty((size[1], size[0], 3), np.uint8)
+    paint.fill(picture, paint.Rect(0, 0, *size), paint.PAPER)
+    draw_hand(picture, _points(alphabet, text, left, moment, size), not left, _LOOK)
+    _draw_path(picture, alphabet, text, left)
+    return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 93))[1]
+
+
+def _points(alphabet: str, text: str, left: bool, moment: float, size: tuple[int, int]) -> np.ndarray:
+    """In a mirror, a right hand looks as a left one does to a camera."""
+    performance = demonstration(alphabet, text)
+    x0, y0, x1, y1 = performance.bounds
+    y1 += 0.3  # some of the forearm
+    palm_px = min(
+        size[0] / (x1 - x0 + 2 * _ROOM_PALMS), size[1] / max(y1 - y0 + 2 * _ROOM_PALMS, _LEAST_PALMS)
+    )
+    wrist = size[0] / 2 - (x0 + x1) / 2 * palm_px * (1 if left else -1), size[1] / 2 - (y0 + y1) / 2 * palm_px
+    return place(np.asarray(performance.pose_at(moment)), wrist, palm_px, not left)
+
+
+def _draw_path(picture: np.ndarray, alphabet: str, text: str, left: bool) -> None:
+    """An arrow along the way that a moving letter's leading fingertip takes."""
+    sign, *others = demonstration(alphabet, text).formed
+    if others or sign.complete_seconds == sign.seconds:
+        return
+    size = picture.shape[1::-1]
+    times = np.linspace(sign.seconds, sign.complete_seconds, 40)
+    hands = np.array([_points(alphabet, text, left, seconds, size) for seconds in times])
+    tips = [joints[-1] for joints in FINGERS.values()]
+    path = hands[:, max(tips, key=lambda tip: np.linalg.norm(hands[0, tip] - hands[0, 0])), :2]
+    pen = max(size[1] // 90, 2)
+    behind = next((point for point in path[::-1] if np.linalg.norm(point - path[-1]) > 3 * pen), path[0])
+    ahead = (path[-1] - behind) / max(float(np.linalg.norm(path[-1] - behind)), 1) * pen
+    aside = ahead[::-1] * (2.2, -2.2)
+    head = np.array([path[-1] + 3 * ahead, path[-1] - ahead + aside, path[-1] - ahead - aside])
+    cv2.polylines(picture, [np.rint(path * 16).astype(np.int32)], False, paint.BLUE, pen, cv2.LINE_AA, 4)
+    cv2.fillConvexPoly(picture, np.rint(head).astype(np.int32), paint.BLUE, cv2.LINE_AA)
