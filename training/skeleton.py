@@ -23,7 +23,7 @@ LENGTHS = np.array(
 
 # A row for each finger: its lean toward the thumb's side, then the bend at each of its three joints.
 # The thumb's second angle lifts it off the palm. The last row holds only the thumb's twist.
-_LOWEST = np.array([(-45, -10, -15, -25)] + [(-30, -15, 0, 0)] * 4 + [(-20, -1, -1, -1)], float)
+_LOWEST = np.array([(-12, -10, -15, -25)] + [(-30, -15, 0, 0)] * 4 + [(-20, -1, -1, -1)], float)
 _HIGHEST = np.array([(75, 75, 75, 90)] + [(30, 100, 115, 85)] * 4 + [(110, 1, 1, 1)], float)
 RELAXED = np.array([(25, 25, 15, 15)] + [(0, 20, 25, 15)] * 4 + [(30, 0, 0, 0)], float)
 

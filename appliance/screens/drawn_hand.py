@@ -7,6 +7,7 @@ is behind. Lengths are in palms unless their name says otherwise.
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -16,26 +17,29 @@ from appliance.vision.hand import FINGERS, palm_length
 Colour = tuple[int, int, int]
 """B, G, R."""
 
-RADII = np.array(
-    [0.25]
-    + [0.19, 0.15, 0.126, 0.11]
-    + [0.13, 0.116, 0.103, 0.092]
-    + [0.13, 0.118, 0.105, 0.094]
-    + [0.124, 0.112, 0.099, 0.089]
-    + [0.114, 0.1, 0.089, 0.08],
-    np.float32,
+RADII = np.concatenate(
+    [
+        [0.25],
+        [0.19, 0.15, 0.126, 0.11],
+        [0.13, 0.116, 0.103, 0.092],
+        [0.13, 0.118, 0.105, 0.094],
+        [0.124, 0.112, 0.099, 0.089],
+        [0.114, 0.1, 0.089, 0.08],
+    ],
+    dtype=np.float32,
 )
 """The flesh round each landmark, for an adult whose palm is 9.5 cm long and whose index is 2 cm wide."""
 
 _BODY_CELLS = 22  # grid cells in a palm: the body has no finer detail
 _MELT = 0.05  # how far apart two parts of the body still run together
 _OUTLINE = 0.02
+_BEZIER = np.array([((1 - t) ** 2, 2 * t * (1 - t), t * t) for t in np.linspace(0, 1, 9)])
 _FAR = 1e4  # the depth of the background, in pixels
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    skin: Colour = (128, 165, 222)
+    skin: Colour = (138, 168, 216)
     light: tuple[float, float, float] = (-0.35, -0.5, -0.8)
     """The direction toward the lamp: x right, y down, z away from the camera."""
     thickness: float = 1.0
@@ -80,6 +84,7 @@ def draw_hand(
     origin = np.array([points[0, 0] - x0, points[0, 1] - y0, 0], np.float32)
     relief = _Relief((y1 - y0, x1 - x0), origin, palm_px, look)
     relief.lay_body(body, arm)
+    relief.crease(_creases(pose, back), facing=float(back[2]))
     nails = _nails(pose, across, back, left)
     ends = [joint for joints in FINGERS.values() for joint in joints[1:]][1:]
     for end in sorted(ends, key=lambda end: -pose[end - 1, 2] - pose[end, 2]):
@@ -106,7 +111,7 @@ def _forearm(pose: np.ndarray, left: bool) -> np.ndarray:
 def _body(
     pose: np.ndarray, radii: np.ndarray, across: np.ndarray, back: np.ndarray, elbow: np.ndarray
 ) -> np.ndarray:
-    """The palm and forearm as swept spheres: for each, two ends of x, y, z and radius. The arm's two are last."""
+    """Swept spheres, each as two ends of x, y, z and radius. The last two are the forearm."""
     heel = 0.15 * pose[9]
     parts = [
         *((heel + across * (0.11 - 0.08 * k), 0.16, pose[5 + 4 * k], radii[5 + 4 * k]) for k in range(4)),
@@ -117,6 +122,13 @@ def _body(
         *((side * across, 0.185, elbow + 0.7 * side * across, 0.255) for side in (-0.09, 0.09)),
     ]
     return np.array([[[*start, r0], [*end, r1]] for start, r0, end, r1 in parts], np.float32)
+
+
+def _creases(pose: np.ndarray, back: np.ndarray) -> np.ndarray:
+    """The two long lines of the palm, which tell it from the back of the hand."""
+    round_the_thumb = (0.62 * pose[5] + 0.14 * pose[2], 0.52 * pose[13], 0.16 * pose[9])
+    below_the_fingers = (0.44 * (pose[5] + pose[9]), 0.74 * pose[13], 0.72 * pose[17])
+    return _BEZIER @ (np.array([round_the_thumb, below_the_fingers]) - 0.12 * back)
 
 
 def _nails(pose: np.ndarray, across: np.ndarray, back: np.ndarray, left: bool) -> dict[int, np.ndarray]:
@@ -169,6 +181,16 @@ class _Relief:
         self._tone = tone
         self._ink = _ramp(self._line_px + 0.5 - edge_px)
         self._depth = np.where(edge_px > 0, depth_px, np.float32(_FAR))
+
+    def crease(self, lines: np.ndarray, facing: float) -> None:
+        """Score lines into the body, fading as the palm turns away: `facing` is 1 toward the camera."""
+        if facing > 0.5:
+            scored = np.zeros(self._shape, np.uint8)
+            sixteenths = np.rint((lines * self._palm_px + self._wrist_px)[..., :2] * 16).astype(np.int32)
+            cv2.polylines(
+                scored, list(sixteenths), False, 255, max(round(0.6 * self._line_px), 1), cv2.LINE_AA, 4
+            )
+            self._tone -= scored * np.float32((facing - 0.5) * 0.36 / 255)
 
     def lay_bone(self, ends: np.ndarray, radii: np.ndarray, nail_face: np.ndarray | None) -> None:
         a, b = (np.column_stack([ends, radii]) * self._palm_px + (*self._wrist_px, 0)).tolist()
@@ -237,8 +259,11 @@ def _ramp(values: np.ndarray) -> np.ndarray:
     return values.clip(0, 1)
 
 
-def _sweep(x, y, start, end):  # type: ignore[no-untyped-def]
-    """A sphere swept from `start` to `end` (x, y, z, radius), seen at each x and y."""
+def _sweep(x: np.ndarray, y: np.ndarray, start: Any, end: Any) -> tuple[np.ndarray, ...]:
+    """A sphere swept from `start` to `end` (x, y, z, radius), seen at each x and y.
+
+    Returns how far inside its outline each lies, its depth, and the x, y and z of its normal.
+    """
     dx, dy, dz, dr = (end[k] - start[k] for k in range(4))
     flat = (dx * dx + dy * dy + 1e-6) ** 0.5
     x, y = x - start[0], y - start[1]

@@ -8,7 +8,9 @@ from appliance.alphabets.performance import Performance
 from appliance.frame import Frame
 from appliance.screens.drawn_hand import Colour, Look, draw_hand, place
 
-WALL: Colour = (196, 178, 150)
+WALL: Colour = (104, 82, 58)
+# The networks learned from photographs, and lose the fingers of a hand that is outlined like a cartoon.
+FILMED = Look(light=(-0.15, -0.5, -0.85), outline=0.35, forearm=1.8)
 PALMS_HIGH = 4.6  # the picture's height: a pupil at a desk, 60 cm from the usual camera
 MARGIN_PALMS = 0.5
 
@@ -24,7 +26,7 @@ class DrawnSigner:
         background: Colour | np.ndarray = WALL,
         palm_px: float | None = None,
     ) -> None:
-        self.performance, self._look = performance, look or Look(forearm=1.6)
+        self.performance, self._look = performance, look or FILMED
         width, height = size
         self._empty = np.full((height, width, 3), background, np.uint8)
         left, top, right, bottom = performance.bounds
