@@ -9,7 +9,7 @@ import sqlite3
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from appliance.errors import FingerspellError
@@ -34,6 +34,22 @@ CREATE TABLE tries (
     PRIMARY KEY (pupil, alphabet, letter, turn)
 ) WITHOUT ROWID;
 PRAGMA user_version = {FORMAT};
+"""
+_RECORD = """
+INSERT INTO tries SELECT id, :alphabet, :letter, (
+    SELECT coalesce(max(turn), 0) + 1 FROM tries
+    WHERE pupil = id AND alphabet = :alphabet AND letter = :letter
+), :activity, :outcome, :seen_as FROM pupils WHERE name = :pupil
+"""
+_NEXT_LETTER = """
+SELECT alphabet, letter FROM tries WHERE pupil = ? AND (alphabet, letter) > (?, ?) ORDER BY 1, 2 LIMIT 1
+"""
+_COUNT = """
+SELECT outcome, seen_as, count(*) FROM (
+    SELECT outcome, seen_as FROM tries
+    WHERE pupil = ? AND alphabet = ? AND letter = ? AND activity = coalesce(?, activity)
+    ORDER BY turn DESC LIMIT ?
+) GROUP BY outcome, seen_as
 """
 
 
@@ -68,10 +84,13 @@ class Try:
 class Tally:
     """Some tries at a letter."""
 
-    right: int
-    missed: int
-    skipped: int
-    seen_as: Counter[str]
+    right: int = 0
+    missed: int = 0
+    skipped: int = 0
+    seen_as: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
 
     @property
     def marked(self) -> int:
@@ -79,8 +98,9 @@ class Tally:
         return self.right + self.missed
 
     @property
-    def share_right(self) -> float | None:
-        return self.right / self.marked if self.marked else None
+    def percent_right(self) -> int | None:
+        """Rounded down, so that 100 means no miss at all."""
+        return 100 * self.right // self.marked if self.marked else None
 
 
 def name_order(name: str) -> tuple[str, str]:
@@ -153,43 +173,25 @@ class Progress:
         if not self._exists():
             return
         with self._opened() as database:
-            database.executemany(
-                """INSERT INTO tries SELECT id, :alphabet, :letter, (
-                    SELECT coalesce(max(turn), 0) + 1 FROM tries
-                    WHERE pupil = id AND alphabet = :alphabet AND letter = :letter
-                ), :activity, :outcome, :seen_as FROM pupils WHERE name = :pupil""",
-                ({field: getattr(one, field) for field in one.__slots__} for one in tries),
-            )
+            database.executemany(_RECORD, map(asdict, tries))
 
     def tallies(
-        self, pupil: str, alphabet: str, last: int | None = None, activity: str | None = None
-    ) -> dict[str, Tally]:
-        """For each letter that the pupil has tried: all of the tries, or the `last` few."""
-        tallies = {}
+        self, pupil: str, last: int | None = None, activity: str | None = None
+    ) -> dict[str, dict[str, Tally]]:
+        """By alphabet and letter, wherever the pupil has tried: all of the tries, or the `last` few."""
+        tallies: dict[str, dict[str, Tally]] = {}
         with self._opened() as database:
             (number,) = database.execute("SELECT max(id) FROM pupils WHERE name = ?", (pupil,)).fetchone()
-            for letter in self._letters(database, number, alphabet):
-                counts = database.execute(
-                    """SELECT outcome, seen_as, count(*) FROM (
-                        SELECT outcome, seen_as FROM tries
-                        WHERE pupil = ? AND alphabet = ? AND letter = ? AND activity = coalesce(?, activity)
-                        ORDER BY turn DESC LIMIT ?
-                    ) GROUP BY outcome, seen_as""",
-                    (number, alphabet, letter, activity, last or -1),
-                ).fetchall()
-                missed, right, skipped = (sum(n for kind, _, n in counts if kind == each) for each in Outcome)
-                if counts:
+            key = ("", "")
+            # A short query for each letter, so that a long report never keeps the station from saving.
+            while key := database.execute(_NEXT_LETTER, (number, *key)).fetchone():
+                if counts := database.execute(_COUNT, (number, *key, activity, last or -1)).fetchall():
+                    missed, right, skipped = (
+                        sum(n for kind, _, n in counts if kind == each) for each in Outcome
+                    )
                     seen_as = Counter({seen: count for _, seen, count in counts if seen})
-                    tallies[letter] = Tally(right, missed, skipped, seen_as)
+                    tallies.setdefault(key[0], {})[key[1]] = Tally(right, missed, skipped, seen_as)
         return tallies
-
-    @staticmethod
-    def _letters(database: sqlite3.Connection, pupil: int | None, alphabet: str) -> Iterator[str]:
-        """Hops along the key, where DISTINCT would read every try."""
-        query = "SELECT min(letter) FROM tries WHERE pupil = ? AND alphabet = ? AND letter > ?"
-        letter = ""
-        while letter := database.execute(query, (pupil, alphabet, letter)).fetchone()[0]:
-            yield letter
 
     def _exists(self) -> bool:
         try:

@@ -41,7 +41,7 @@ class Records:
     def recent(self, pupil: str, alphabet: str) -> dict[str, Tally]:
         with contextlib.suppress(ProgressError):
             if pupil and self._progress:
-                return self._progress.tallies(pupil, alphabet, RECENT_TRIES)
+                return self._progress.tallies(pupil, RECENT_TRIES).get(alphabet, {})
         return {}
 
     def _refresh(self) -> None:
