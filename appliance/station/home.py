@@ -6,7 +6,7 @@ import getpass
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from appliance.errors import FingerspellError
@@ -30,6 +30,7 @@ class Home:
     """What must outlive a reboot and an upgrade."""
     runtime: Path
     """The running daemon's status and sockets. On a station it is in memory, not on the card."""
+    _warned: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @classmethod
     def find(cls) -> "Home":
@@ -82,7 +83,8 @@ class Home:
         self.require_writable()
         with self._explained():
             yield
-        if is_overlaid():
+        if is_overlaid() and not self._warned:
+            self._warned.append(OVERLAY_WARNING)
             print(f"fingerspell: warning: {OVERLAY_WARNING}", file=sys.stderr)
 
     @contextlib.contextmanager
