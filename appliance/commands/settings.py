@@ -79,12 +79,10 @@ def _usable(home: Home, key: str, value: object) -> object:
         if not importlib.util.find_spec("mediapipe"):
             raise SettingsError("the mediapipe package is not installed; keep the tracker litert")
     if key == "camera":
-        from appliance.devices.cameras import CAMERA_NAMES, is_video
+        from appliance.devices.cameras import is_video, video_path
 
         if is_video(str(value)):
-            if not Path(str(value)).is_file():
-                raise SettingsError(f"camera cannot be {value!r}; give {CAMERA_NAMES}")
-            return str(Path(str(value)).absolute())  # the daemon runs in another folder
+            return str(video_path(str(value)))  # absolute, since the daemon runs in another folder
     return value
 
 

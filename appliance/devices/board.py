@@ -1,9 +1,18 @@
-"""The computer's own health: its temperature, and a Raspberry Pi's power and throttling flags."""
+"""The computer's own health: its temperature, its card, and a Raspberry Pi's power and throttling."""
 
+import os
+import shutil
 import subprocess
 from pathlib import Path
 
+from appliance.activities.view import Fault
+from appliance.devices.fault import Faults
+
+LEAST_FREE_BYTES = (
+    2**20
+)  # a change of progress or settings needs a few pages; with less than this, one soon fails
 THERMAL_ZONE = Path("/sys/class/thermal/thermal_zone0/temp")
+_REPLACE = "reboot, and if it stays so, replace the card"
 # Raspberry Pi's bit table for `vcgencmd get_throttled`. The same bit plus 16 means "since boot".
 _FLAGS = {0: "under-voltage", 1: "speed capped", 2: "throttled", 3: "at the soft temperature limit"}
 
@@ -28,3 +37,17 @@ def throttling() -> list[str] | None:
         for bit, name in _FLAGS.items()
         if bits >> bit & 0x10001
     ]
+
+
+def card_faults(folder: Path) -> Faults:
+    """Why nothing could be saved in `folder`, if that is so. It writes nothing to find out."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.exists(path))  # noqa: PTH110
+    try:
+        if hasattr(os, "statvfs") and os.statvfs(existing).f_flag & os.ST_RDONLY:
+            return {Fault.CARD_READ_ONLY: f"{folder}: the card is read-only; {_REPLACE}"}
+        if shutil.disk_usage(existing).free < LEAST_FREE_BYTES:
+            advice = "delete files or old models (fingerspell model remove)"
+            return {Fault.CARD_FULL: f"{folder}: the card is full; {advice}"}
+    except OSError as error:
+        return {Fault.STORAGE: f"{folder}: {error.strerror}; {_REPLACE}"}
+    return {}

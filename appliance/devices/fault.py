@@ -1,19 +1,14 @@
 """How a device says that it is not working."""
 
-from dataclasses import dataclass
-
+from appliance.activities.view import Fault
 from appliance.errors import FingerspellError
 
 RETRY_SECONDS = 2.0
 """Between tries at a device that failed: prompt to someone who has just plugged it in, and nearly free."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
-    code: str
-    """Chooses what the screens say."""
-    message: str
-    """One line for `status` and the log, with the next step."""
+Faults = dict[Fault, str]
+"""What the screens should say, each with one line for `status` and the log that gives the next step."""
 
 
 def explain(device: str, error: Exception) -> str:

@@ -1,4 +1,4 @@
-"""Unix sockets that only the owner and its group can reach."""
+"""Unix sockets. By default only the owner and its group can reach one."""
 
 import errno
 import os
@@ -8,7 +8,7 @@ from pathlib import Path
 from appliance.files import make_folder
 
 
-def listen_at(path: Path) -> socket.socket:
+def listen_at(path: Path, mode: int = 0o660) -> socket.socket:
     """Listen at `path`, in place of a dead process's socket. EADDRINUSE means a live one has it."""
     if not hasattr(socket, "AF_UNIX"):
         raise OSError(errno.ENOSYS, "this system has no Unix sockets", str(path))
@@ -20,7 +20,7 @@ def listen_at(path: Path) -> socket.socket:
     listener = socket.socket(socket.AF_UNIX)
     try:
         listener.bind(os.fspath(path))
-        path.chmod(0o660)  # before listen(), so that nobody else can ever connect
+        path.chmod(mode)  # before listen(), so that nobody else can ever connect
         listener.listen()
     except OSError:
         listener.close()

@@ -215,6 +215,33 @@ def overridden(settings: Settings, values: Mapping[str, object]) -> Settings:
     return dataclasses.replace(settings, **given)
 
 
+class LiveSettings:
+    """The file's settings as it changes, with `overrides` laid over them. A damaged file never raises."""
+
+    def __init__(self, path: Path | None, overrides: Mapping[str, object] | None = None) -> None:
+        self.problems: list[str] = []
+        self._path = path
+        self._overrides = overrides or {}
+        self._stamp: object = None
+        self._stored = Settings()
+        self.current = overridden(self._stored, self._overrides)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Costs one `stat` while the file stays the same."""
+        if self._path is None:
+            return
+        try:
+            status = self._path.stat()
+            stamp: object = status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns
+        except OSError as error:
+            stamp = error.errno
+        if stamp != self._stamp:
+            self._stamp = stamp
+            self._stored, self.problems = salvage_settings(self._path, self._stored)
+            self.current = overridden(self._stored, self._overrides)
+
+
 def as_text(value: object) -> str:
     """A value as `settings set` takes it."""
     if isinstance(value, tuple):

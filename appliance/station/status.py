@@ -37,7 +37,7 @@ class Status:
 
 
 def read_status(home: Home) -> Status | None:
-    """The daemon's status, or None when none runs. Raises if it is frozen or closed to this user."""
+    """The daemon's status, or None when none runs. Raises if it is frozen."""
     path = home.runtime / _SOCKET
     try:
         if not path.exists():
@@ -48,9 +48,6 @@ def read_status(home: Home) -> Status | None:
             values = json.loads(answer.read() or "null")
     except (FileNotFoundError, ConnectionError):
         return None
-    except PermissionError as error:
-        advice = "run `sudo adduser $USER fingerspell` and log in again"
-        raise FingerspellError(f"{path}: only the station's group may ask it; {advice}") from error
     except (TimeoutError, BlockingIOError) as error:
         advice = "if systemd does not restart it in a minute, run: sudo systemctl restart fingerspell"
         raise FingerspellError(f"{path}: the station does not answer; {advice}") from error
@@ -65,7 +62,7 @@ class StatusServer:
     def __init__(self, home: Home, status: Callable[[], Status]) -> None:
         self._path = home.runtime / _SOCKET
         self._status = status
-        self._listener = listen_at(self._path)
+        self._listener = listen_at(self._path, 0o666)  # it holds nothing about any pupil
         self._closing = False
         self._thread = threading.Thread(target=self._serve, name="status", daemon=True)
         self._thread.start()

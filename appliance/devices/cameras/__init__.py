@@ -15,10 +15,21 @@ CAMERA_NAMES = "auto, pi, usb, a webcam's number or /dev path, drawn, drawn:WORD
 DRAWN_WORDS = {"lsm": "HOLA", "asl": "HELLO"}
 
 
+def is_drawn(name: str) -> bool:
+    return name.partition(":")[0].lower() == "drawn"
+
+
 def is_video(name: str) -> bool:
     """Whether the name is a file's, and so neither a device's nor the drawn hand's."""
-    kind = name.partition(":")[0].lower()
-    return not (kind in ("auto", "pi", "usb", "drawn") or name.isdecimal() or name.startswith("/dev/v"))
+    is_device = name.lower() in ("auto", "pi", "usb") or name.isdecimal() or name.startswith("/dev/")
+    return not (is_device or is_drawn(name))
+
+
+def video_path(name: str) -> Path:
+    """The file that the name stands for. One that does not exist may as well be a mistyped camera."""
+    if not Path(name).exists():
+        raise DeviceError(f"{name}: no such camera or file; give {CAMERA_NAMES}")
+    return Path(name).absolute()
 
 
 def open_camera(name: str = "auto", alphabet: str = "lsm", fast: bool = False) -> Camera:
@@ -29,9 +40,9 @@ def open_camera(name: str = "auto", alphabet: str = "lsm", fast: bool = False) -
     if is_video(name):
         from appliance.media import video_frames
 
-        return Playback(name, video_frames(Path(name)), fast)
+        return Playback(name, video_frames(video_path(name)), fast)
     kind, _, text = name.lower().partition(":")
-    if kind == "drawn":
+    if is_drawn(name):
         frames = drawn_frames(alphabet, text or DRAWN_WORDS.get(alphabet, "ABC"), forever=True)
         return Playback("drawn hand", frames, live=True)
     if kind == "pi" or (kind == "auto" and ribbon_cameras()):
@@ -55,7 +66,7 @@ def camera_frames(name: str = "auto", rotation: int = 0, alphabet: str = "lsm") 
         while not (feed.ended or feed.stuck):
             if frame := feed.take(STALL_SECONDS):
                 yield frame
-        if feed.fault:
-            raise DeviceError(feed.fault.message)
+        for message in feed.faults.values():
+            raise DeviceError(message)
     finally:
         feed.close()

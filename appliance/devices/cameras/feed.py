@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import cv2
 
+from appliance.activities.view import Fault
 from appliance.devices.cameras.camera import STALL_SECONDS, Camera
-from appliance.devices.fault import RETRY_SECONDS, Fault, explain
+from appliance.devices.fault import RETRY_SECONDS, Faults, explain
 from appliance.frame import Frame
 
 STUCK_SECONDS = 10 * STALL_SECONDS
@@ -30,7 +31,8 @@ class Feed:
         self.rotation = rotation
         self._open_camera = open_camera
         self._retry = retry
-        self._fault: Fault | None = None
+        self._faults: Faults = {}
+        self._streaming = False
         self._frame: Frame | None = None
         self._finished = False
         self._busy_since: float | None = None
@@ -45,17 +47,23 @@ class Feed:
         return self._finished and self._frame is None
 
     @property
-    def stuck(self) -> bool:
-        """Whether the driver has hung. Only a new process can then open the camera."""
-        since = self._busy_since
-        return since is not None and time.monotonic() - since > STUCK_SECONDS
+    def closed(self) -> bool:
+        return not self._thread.is_alive()
 
     @property
-    def fault(self) -> Fault | None:
+    def stuck(self) -> bool:
+        """Whether the driver has hung. Only a new process can then open the camera."""
+        return self._busy_for(STUCK_SECONDS)
+
+    @property
+    def faults(self) -> Faults:
+        """Empty, or the one thing that is wrong."""
         if self.stuck:
-            message = f"{self.name or 'camera'}: its driver hangs; if this repeats, unplug the power for 10 s"
-            return Fault("camera_stuck", message)
-        return self._fault
+            advice = "if this repeats, unplug the power for 10 seconds"
+            return {Fault.CAMERA_STUCK: f"{self.name or 'camera'}: its driver hangs; {advice}"}
+        if self._streaming and self._busy_for(STALL_SECONDS + 1):  # past the driver's own time limit
+            return {Fault.CAMERA_STALLED: f"{self.name}: it stopped sending pictures; check its cable"}
+        return self._faults
 
     def take(self, timeout_seconds: float) -> Frame | None:
         """A frame that has not been taken yet, or None when none comes in time."""
@@ -77,7 +85,11 @@ class Feed:
         """Stop and wait a little. False means that the driver hangs, and that a normal exit would too."""
         self.stop()
         self._thread.join(STALL_SECONDS + 1)
-        return not self._thread.is_alive()
+        return self.closed
+
+    def _busy_for(self, seconds: float) -> bool:
+        since = self._busy_since
+        return since is not None and time.monotonic() - since > seconds
 
     def _run(self) -> None:
         while self._stream() and self._retry and not self._stopping.wait(RETRY_SECONDS):
@@ -94,14 +106,15 @@ class Feed:
             camera = self._open_camera()
             self.name, self.live = camera.name, camera.live
             while not self._stopping.is_set() and (frame := camera.read()):
-                self._fault = self._busy_since = None
+                self._faults, self._streaming, self._busy_since = {}, True, None
                 self._offer(frame)
                 self._busy_since = time.monotonic() if self.live else None
             return False
         except Exception as error:  # the top of this thread, and drivers raise what they like
-            self._fault = Fault("camera_stalled" if camera else "camera_absent", explain("camera", error))
+            self._faults = {Fault.CAMERA_STALLED if camera else Fault.CAMERA: explain("camera", error)}
             return self.live
         finally:
+            self._streaming = False
             self._release(camera)
 
     def _offer(self, frame: Frame) -> None:

@@ -1,0 +1,99 @@
+"""`fingerspell run`: the daemon."""
+
+import argparse
+from pathlib import Path
+
+from appliance.devices.cameras import CAMERA_NAMES, is_video, video_path
+from appliance.devices.displays.records import PngFolder
+from appliance.errors import FingerspellError, SettingsError
+from appliance.reading.classifier import Classifier
+from appliance.reading.model import load_model, parse_labels
+from appliance.station import process
+from appliance.station.daemon import Station
+from appliance.station.equipment import Equipment
+from appliance.station.home import Home
+from appliance.station.model_store import ModelStore
+from appliance.station.reader import Models, OneModel
+from appliance.station.settings import DISPLAYS, LiveSettings, known_key, load_settings
+from appliance.vision.tracker import TRACKERS, open_tracker
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Options override the settings for this run. On a video, it prints the text and exits."
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("video", nargs="?", metavar="VIDEO", help="a video file, in place of the camera")
+    source.add_argument("--camera", help=CAMERA_NAMES)
+    parser.add_argument("--alphabet", help="lsm, asl, or that of an installed model")
+    parser.add_argument("--model", type=Path, metavar="FILE", help="in place of the installed models")
+    parser.add_argument("--labels", type=parse_labels, help="of a model that has none of its own")
+    parser.add_argument("--tracker", choices=TRACKERS)
+    parser.add_argument("--display", action="append", help=f"{', '.join(DISPLAYS)} or none; may be repeated")
+    parser.add_argument("--png", type=Path, metavar="FOLDER", help="also save the screens as they change")
+    parser.add_argument("--png-camera", action="store_true", help="keep the camera's picture in those files")
+    parser.add_argument("--fast", action="store_true", help="play a video as fast as it can be read")
+    parser.add_argument("--settings", type=Path, metavar="FILE", help="in place of the station's own file")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="any other setting")
+
+
+def run(args: argparse.Namespace) -> int:
+    home = Home.find()
+    overrides = _overrides(args)
+    _check(args, LiveSettings(None, overrides))
+    models = _models(args, home, overrides)
+    settings = LiveSettings(args.settings or home.settings, overrides)
+    if not (plays_video := is_video(settings.current.camera)):
+        process.refuse_second_station(home)
+    extra = [PngFolder(args.png, args.png_camera)] if args.png else []
+    station = Station(home, settings, models, Equipment(home, extra=extra, fast=args.fast))
+    process.serve(station, home)
+    if plays_video:
+        print(station.transcript.text)
+    return 0
+
+
+def _overrides(args: argparse.Namespace) -> dict[str, object]:
+    overrides: dict[str, object] = {}
+    for pair in args.set:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise SettingsError(f"--set {pair}: give KEY=VALUE")
+        overrides[known_key(key)] = value
+    options = {
+        "camera": args.video or args.camera,
+        "alphabet": args.alphabet,
+        "tracker": args.tracker,
+        "displays": args.display and ",".join(args.display),
+    }
+    return overrides | {key: value for key, value in options.items() if value is not None}
+
+
+def _check(args: argparse.Namespace, typed: LiveSettings) -> None:
+    """A slip on the command line stops here. One in the station's own file must not, with nobody there."""
+    if args.settings:
+        args.settings.stat()
+        load_settings(args.settings)
+    if is_video(typed.current.camera):
+        video_path(typed.current.camera)
+    if typed.current.tracker != TRACKERS[0]:
+        open_tracker(typed.current.tracker)
+    if args.png:
+        PngFolder(args.png).open()
+    elif args.png_camera:
+        raise FingerspellError("--png-camera: also give --png FOLDER")
+    if args.labels and not args.model:
+        raise FingerspellError("--labels: also give --model FILE")
+
+
+def _models(args: argparse.Namespace, home: Home, overrides: dict[str, object]) -> Models:
+    """A model file also overrides the alphabet."""
+    alphabet = LiveSettings(None, overrides).current.alphabet
+    if not args.model:
+        store = ModelStore(home.models)
+        store.active(alphabet)
+        return store
+    model = load_model(args.model, args.labels, alphabet)
+    if "alphabet" in overrides and model.alphabet != alphabet:
+        raise FingerspellError(f"{args.model}: it reads {model.alphabet}; leave out --alphabet")
+    Classifier(model)
+    overrides["alphabet"] = model.alphabet
+    return OneModel(model)

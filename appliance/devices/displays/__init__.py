@@ -1,0 +1,1 @@
+"""Where a view can be shown. Each is a `Device`, and any may run at once."""

@@ -1,0 +1,132 @@
+"""A 128 × 64 OLED on I2C, through luma.oled."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from appliance.activities.view import Fault, View
+from appliance.devices.device import Device, Scene
+from appliance.errors import DeviceError
+from appliance.screens import small
+
+_NO_OPERATION = 0xE3  # in both controllers' command tables
+
+
+class _Tape:
+    """Stands between luma's driver and its bus, and holds what the driver sends until it is played.
+
+    Each luma driver stays in memory for good, held by an exit hook, and a loose wire may need a fresh start
+    every few seconds. So there is one driver, whose start-up commands are played to each new connection.
+    """
+
+    def __init__(self) -> None:
+        self.messages: list[tuple[str, tuple[Any, ...]]] = []
+
+    def command(self, *command: int) -> None:
+        self.messages.append(("command", command))
+
+    def data(self, data: list[int]) -> None:
+        self.messages.append(("data", (list(data),)))
+
+    def cleanup(self) -> None:
+        self.messages = []
+
+
+class Oled(Device):
+    name = "oled"
+    fault_kind = Fault.OLED
+
+    def __init__(
+        self,
+        controller: str = "ssd1306",
+        port: int = 1,
+        address: int = 0x3C,
+        rotation: int = 0,
+        bus: Any = None,
+    ) -> None:
+        """`bus` is an open SMBus to use in place of /dev/i2c-`port`."""
+        self._controller, self._rotation = controller, rotation
+        self._port, self._address, self._bus = port, address, bus
+        self._tape = _Tape()
+        self._start_up = self._tape.messages
+        self._driver: Any = None
+        self._serial: Any = None
+        self._view: View | None = None
+        self._picture = b""
+
+    def open(self) -> str:
+        description = self.find()
+        if self._driver is None:
+            import luma.oled.device
+
+            self._driver = getattr(luma.oled.device, self._controller)(
+                self._tape, rotate=self._rotation // 90
+            )
+        self._tape.messages = list(self._start_up)
+        self._view, self._picture = None, b""
+        self._play()
+        return description
+
+    def find(self) -> str:
+        """Connect, and see that the panel answers, without changing what it shows."""
+        try:
+            from luma.core.error import DeviceNotFoundError, DevicePermissionError
+            from luma.core.interface.serial import i2c
+        except ImportError as error:
+            raise DeviceError(f"oled: {error}; run: sudo apt install python3-luma.oled") from error
+        path = f"/dev/i2c-{self._port}"
+        try:
+            self._serial = i2c(self._bus, self._port, self._address)
+        except DeviceNotFoundError as error:
+            raise DeviceError(
+                f"oled: no {path}; run `sudo raspi-config nonint do_i2c 0` and reboot"
+            ) from error
+        except DevicePermissionError as error:
+            raise DeviceError(f"oled: {path}: permission denied; add this user to the group i2c") from error
+        self.check()
+        return f"{self._controller} at 0x{self._address:02X} on {path}"
+
+    def show(self, scene: Scene) -> None:
+        if scene.view == self._view:
+            return
+        self._view = scene.view
+        image = small.draw(scene.view)
+        if (picture := image.tobytes()) == self._picture:
+            return
+        self._picture = picture
+        self._driver.display(image)
+        (self._driver.show if any(picture) else self._driver.hide)()
+        self._play()
+
+    def check(self) -> None:
+        with self._explained():
+            self._serial.command(_NO_OPERATION)
+
+    def close(self) -> None:
+        try:
+            if self._serial and self._driver:
+                self._driver.hide()
+                self._driver.clear()
+                self._play()
+        finally:
+            serial, self._serial = self._serial, None
+            if serial:
+                serial.cleanup()
+
+    def _play(self) -> None:
+        messages, self._tape.messages = self._tape.messages, []
+        with self._explained():
+            for method, arguments in messages:
+                getattr(self._serial, method)(*arguments)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        from luma.core.error import Error
+
+        try:
+            yield
+        except (Error, OSError) as error:  # luma explains a failed command, but not failed pixel data
+            raise DeviceError(
+                f"oled: no answer at 0x{self._address:02X} on /dev/i2c-{self._port}; "
+                "check its four wires, and the setting oled_address"
+            ) from error
