@@ -28,8 +28,6 @@ WORKING_SIDE = 1280  # a hand that fills a sixth of this already gives the netwo
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"mif1", b"msf1", b"avif")
 Image.MAX_IMAGE_PIXELS = None  # the limits above apply instead
-# FFmpeg prints its own complaints; ours name the file. -8 is AV_LOG_QUIET.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 def list_media(paths: Iterable[Path]) -> Iterator[Path]:
@@ -97,7 +95,9 @@ def video_frames(path: Path, fps: float | None = None) -> Iterator[Frame]:
         # The count is an estimate in some containers, so only a large shortfall proves damage.
         promised = capture.get(cv2.CAP_PROP_FRAME_COUNT)
         if not count or (count < promised / 2 and seconds < promised * step / 2):
-            raise MediaError(f"{path}: the video is damaged, cut short or in an unknown codec; save it as H.264")
+            raise MediaError(
+                f"{path}: the video is damaged, cut short or in an unknown codec; save it as H.264"
+            )
     finally:
         capture.release()
 
@@ -151,9 +151,7 @@ def _open_video(path: Path) -> cv2.VideoCapture:
     )
     if not (known or b"G@" in start[:6]):
         raise MediaError(f"{path}: not a picture or a video")
-    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-    cv2.utils.logging.setLogLevel(level)
     if not capture.isOpened() or capture.get(cv2.CAP_PROP_FPS) <= 0:
         raise MediaError(f"{path}: the video is damaged or cut short; copy it again")
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # OpenCV 4.11 ignores a phone's rotation by default

@@ -28,3 +28,9 @@ def fingerspell(capsys):
         return (status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test sees or changes the settings and models of whoever runs it."""
+    monkeypatch.setenv("FINGERSPELL_HOME", str(tmp_path / "home"))

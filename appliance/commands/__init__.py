@@ -34,8 +34,6 @@ TRAINING_COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    # The matrices here are tiny: a pool of BLAS threads would only spin. It is sized when numpy loads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         args = _parser(arguments[0] if arguments else "").parse_args(arguments)
         return int(args.run_command(args))

@@ -1,12 +1,16 @@
 """Scoring one hand with a model."""
 
+import functools
+
 import numpy as np
 
 from appliance.errors import ModelError
 from appliance.reading.model import Model
 from appliance.vision import annotate
 from appliance.vision.hand import Hand
+from appliance.vision.landmarks import FEATURES, Landmarker
 from appliance.vision.network import Network
+from appliance.vision.region import Region
 
 CROP = (annotate.SIZE, annotate.SIZE, 3)
 POSE = (21, 3)
@@ -23,26 +27,43 @@ class Classifier:
             raise ModelError(f"{model.name}: LiteRT cannot load it; copy or export it again") from error
         self._shapes = [tuple(details["shape"][1:].tolist()) for details in self._network.inputs]
         for shape in self._shapes:
-            if shape not in (CROP, POSE):
-                raise ModelError(f"{model.name}: it takes an input of shape {shape}; train it on {CROP} crops")
+            if shape not in (CROP, POSE, FEATURES):
+                raise ModelError(
+                    f"{model.name}: it takes an input of shape {shape}; train it on {CROP} crops"
+                )
         classes = int(self._network.outputs[0]["shape"][-1])
         if classes != len(model.labels):
             raise ModelError(f"{model.name}: it has {classes} outputs but {len(model.labels)} labels")
 
     def score(self, pixels: np.ndarray, hand: Hand) -> dict[str, float]:
         """The probability of each label."""
-        inputs = {POSE: hand.pose}
-        if CROP in self._shapes:
-            inputs[CROP] = annotate.annotate(pixels, hand, self.model.annotation) * np.float32(1 / 255)
-        return self._run(inputs, 0)
+        return self._scores(self.outputs(pixels, hand), 0)
 
     def score_pose(self, pose: np.ndarray) -> dict[str, float]:
         """The same from the landmark branch alone, for recordings that hold no pictures."""
         if POSE not in self._shapes:
             raise ModelError(f"{self.model.name}: it reads pictures only; give it photos or clips")
-        return self._run({POSE: pose}, -1)
+        inputs = [pose if shape == POSE else np.zeros(shape, np.float32) for shape in self._shapes]
+        return self._scores(self._network.run(*inputs), -1)
 
-    def _run(self, inputs: dict[tuple[int, ...], np.ndarray], row: int) -> dict[str, float]:
-        arrays = [inputs[shape] if shape in inputs else np.zeros(shape, np.float32) for shape in self._shapes]
-        scores = self._network.run(*arrays)[0].reshape(-1, len(self.model.labels))[row]
+    def outputs(self, pixels: np.ndarray, hand: Hand) -> list[np.ndarray]:
+        """All that the network gives out: the scores first, then whatever training keeps for itself."""
+        return self._network.run(*(self._input(shape, pixels, hand) for shape in self._shapes))
+
+    def _input(self, shape: tuple[int, ...], pixels: np.ndarray, hand: Hand) -> np.ndarray:
+        if shape == POSE:
+            return hand.pose
+        if shape == CROP:
+            return annotate.annotate(pixels, hand, self.model.annotation) * np.float32(1 / 255)
+        if hand.features is None:  # the hand comes from another tracker
+            hand = self._landmarker.locate(pixels, Region.of_landmarks(hand.points)).hand
+        assert hand.features is not None
+        return hand.features
+
+    @functools.cached_property
+    def _landmarker(self) -> Landmarker:
+        return Landmarker()
+
+    def _scores(self, outputs: list[np.ndarray], row: int) -> dict[str, float]:
+        scores = outputs[0].reshape(-1, len(self.model.labels))[row]
         return dict(zip(self.model.labels, scores.tolist(), strict=True))

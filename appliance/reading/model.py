@@ -68,11 +68,11 @@ class Model:
             "card": self.card,
         }
         members = {DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode()}
-        content = io.BytesIO(self.network)
-        with zipfile.ZipFile(content, "a") as archive:
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
             for name, member in {**members, **self.attachments}.items():
                 archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
-        return content.getvalue()
+        return self.network + content.getvalue()
 
 
 def shipped_model(alphabet: str) -> Path:

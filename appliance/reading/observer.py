@@ -3,6 +3,7 @@
 import numpy as np
 
 from appliance.frame import Frame
+from appliance.reading.advice import advise
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
 from appliance.reading.sighting import Sighting
@@ -14,18 +15,27 @@ class Observer:
     def __init__(self, model: Model, tracker: Tracker, threads: int = 1) -> None:
         self.model = model
         self.classifier = Classifier(model, threads)
-        self._tracker = tracker
+        self.tracker = tracker
+        self._last = Sighting(0.0)
 
     def watch(self, frame: Frame) -> Sighting:
         """The next frame of a stream."""
-        return self._sighting(frame, self._tracker.follow(frame))
+        hand = self.tracker.follow(frame, signing=bool(self._last.shown(self.model.threshold)))
+        self._last = self.judge(frame, hand, self._last.scores if hand and hand.repeated else None)
+        return self._last
 
     def look(self, pixels: np.ndarray) -> Sighting:
         """A lone photo."""
-        return self._sighting(Frame(pixels, 0.0), self._tracker.find(pixels))
+        return self.judge(Frame(pixels, 0.0), self.tracker.find(pixels))
+
+    def judge(self, frame: Frame, hand: Hand | None, scores: dict[str, float] | None = None) -> Sighting:
+        """The sighting of a hand that has been found already."""
+        scores = scores or (self.classifier.score(frame.pixels, hand) if hand else {})
+        sighting = Sighting(frame.seconds, hand, scores)
+        if sighting.shown(self.model.threshold):
+            return sighting
+        return Sighting(frame.seconds, hand, scores, advise(frame.pixels, hand))
 
     def reset(self) -> None:
-        self._tracker.reset()
-
-    def _sighting(self, frame: Frame, hand: Hand | None) -> Sighting:
-        return Sighting(frame.seconds, hand, self.classifier.score(frame.pixels, hand) if hand else {})
+        self.tracker.reset()
+        self._last = Sighting(0.0)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from appliance.vision import light
 from appliance.vision.hand import BONES, FINGER_BONES, PALM_BONES, Hand
 from appliance.vision.region import Region
 
@@ -45,8 +46,7 @@ def _paper(crop: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 def _coloured(crop: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The photo dimmed to one level in any light, under a skeleton of fixed width, far bones first."""
-    peak = max(int(crop[50:150:5, 50:150:5].max()), 16)
-    crop = cv2.convertScaleAbs(crop, alpha=_DIMMED_PEAK / peak)
+    crop = cv2.convertScaleAbs(crop, alpha=_DIMMED_PEAK / max(light.brightest(light.middle(crop)), 16))
     joints = np.rint(points[:, :2]).astype(int).tolist()
     for bone in np.argsort(-points[_BONES, 2].sum(axis=1)).tolist():
         start, end = BONES[bone]

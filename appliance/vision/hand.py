@@ -1,6 +1,7 @@
 """A hand as 21 landmarks, in MediaPipe's order."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ FINGERS = {
     "little": (17, 18, 19, 20),
 }
 """Each finger's landmarks, from its base to its tip."""
-FINGER_BONES = {name: tuple(zip(joints, joints[1:], strict=False)) for name, joints in FINGERS.items()}
+FINGER_BONES = {name: tuple(pairwise(joints)) for name, joints in FINGERS.items()}
 PALM_BONES = ((0, 1), (0, 5), (5, 9), (9, 13), (13, 17), (0, 17))
 BONES = PALM_BONES + tuple(bone for bones in FINGER_BONES.values() for bone in bones)
 
@@ -31,6 +32,8 @@ class Hand:
     """Changes when the tracker moves to another hand, so that paths are not joined across hands."""
     features: np.ndarray | None = None
     """The landmark network's inner view of the hand, where the tracker can supply it."""
+    repeated: bool = False
+    """The picture of the hand has not changed, so these are the last landmarks, moved along with it."""
 
     @property
     def palm_px(self) -> float:

@@ -1,25 +1,66 @@
 """Placing the 21 landmarks on the hand in a region."""
 
-import cv2
+from dataclasses import dataclass
+
 import numpy as np
 
+from appliance.vision import light
 from appliance.vision.hand import Hand
 from appliance.vision.network import NETWORKS_FOLDER, Network
 from appliance.vision.region import Region
 
 SIZE = 224
+FEATURES = (14, 14, 112)
+INT8_NETWORK = "hand_landmark_int8.tflite"
+FLOAT_NETWORK = "hand_landmark_full.tflite"
+PRESENT = 0.5  # MediaPipe's default tracking confidence
+_DEPTH_SCALE = 0.4  # MediaPipe's `normalize_z`
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """One answer of the landmark network. It always answers: `hand.presence` says whether to believe it."""
+
+    hand: Hand
+    leftness: float
+    """From 0, surely a right hand, to 1."""
+    region: Region
+    """Where the hand now is, which is where to look next."""
+
+
+def network_input(pixels: np.ndarray, region: Region) -> np.ndarray:
+    cut = region.cut(pixels, SIZE)
+    return light.amplified(cut, light.gain_for(light.middle(cut)))
 
 
 class Landmarker:
-    def __init__(self, threads: int = 1) -> None:
-        self._network = Network((NETWORKS_FOLDER / "hand_landmark_full.tflite").read_bytes(), threads)
+    def __init__(self, threads: int = 1, quantized: bool = True) -> None:
+        """Without `quantized` it runs MediaPipe's own float network, which gives no features."""
+        name = INT8_NETWORK if quantized else FLOAT_NETWORK
+        self._network = Network((NETWORKS_FOLDER / name).read_bytes(), threads)
+        self._quantized = quantized
 
-    def locate(self, pixels: np.ndarray, region: Region) -> Hand:
-        """The network always answers; the hand's `presence` says whether to believe it."""
-        cut = cv2.cvtColor(region.cut(pixels, SIZE), cv2.COLOR_BGR2RGB)
-        points, presence, right, _ = self._network.run(cut * np.float32(1 / 255))
+    def locate(self, pixels: np.ndarray, region: Region) -> Fix:
+        cut = network_input(pixels, region)
+        points, presence, right, features = self._network.run(
+            cut if self._quantized else cut[..., ::-1] / np.float32(255)
+        )
         points = points.reshape(21, 3)
         to_picture = region.to_picture(SIZE)
         points[:, :2] = points[:, :2] @ to_picture[:, :2].T + to_picture[:, 2]
-        points[:, 2] *= region.side / SIZE / 0.4
-        return Hand(points, left=bool(right[0] < 0.5), presence=float(presence[0]))
+        points[:, 2] *= region.side / SIZE / _DEPTH_SCALE
+        leftness = 1 - float(right[0])
+        hand = Hand(
+            points, leftness > 0.5, float(presence[0]), features=features if self._quantized else None
+        )
+        return Fix(hand, leftness, Region.of_landmarks(points))
+
+    def settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
+        """Look again, up to `looks` times in all, while the hand is further than `tolerance` from the middle."""
+        fix = self.locate(pixels, region)
+        for _ in range(looks - 1):
+            if fix.hand.presence < 0.1 or fix.region.distance(region) < tolerance:
+                break
+            region = fix.region
+            fix = self.locate(pixels, region)
+        return fix

@@ -12,11 +12,15 @@ NETWORKS_FOLDER = Path(__file__).with_name("networks")
 
 
 class Network:
-    """A loaded network. Quantized inputs and outputs look like float ones from outside."""
+    """A loaded network. Outputs are float; a quantized input takes floats, or its own type as it is."""
+
+    _announced = False
 
     def __init__(self, content: bytes, threads: int = 1) -> None:
         # From bytes, not a path: LiteRT maps a path, and a file overwritten in place then kills us.
-        with _without_banner():
+        # LiteRT's banner comes once in a process; later loads leave other threads' messages alone.
+        with contextlib.nullcontext() if Network._announced else without_native_messages():
+            Network._announced = True
             self._interpreter = Interpreter(model_content=content, num_threads=threads)
             self._interpreter.allocate_tensors()
         self.inputs = self._interpreter.get_input_details()
@@ -44,8 +48,8 @@ def _dequantize(value: np.ndarray, details: dict) -> np.ndarray:
 
 
 @contextlib.contextmanager
-def _without_banner() -> Iterator[None]:
-    """LiteRT announces XNNPACK on standard error, from C++, and has no switch for that."""
+def without_native_messages() -> Iterator[None]:
+    """Silence standard error: LiteRT and TensorFlow announce themselves from C++, with no switch."""
     saved = os.dup(2)
     with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), 2)

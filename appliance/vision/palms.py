@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from appliance.vision import light
 from appliance.vision.network import NETWORKS_FOLDER, Network
 from appliance.vision.region import Region
 
@@ -24,22 +25,18 @@ class PalmDetector:
         self._network = Network((NETWORKS_FOLDER / "palm_detection_full.tflite").read_bytes(), threads)
         self._anchors = _anchors()
 
-    def detect(self, pixels: np.ndarray, least_score: float = 0.5, fill: float = 1.0) -> list[Region]:
-        """The regions of the hands, likeliest first. The picture spans `fill` of the network's input."""
-        height, width = pixels.shape[:2]
-        scale = fill * SIZE / max(height, width)
-        small = cv2.resize(pixels, (max(1, round(width * scale)), max(1, round(height * scale))))
-        top, left = (SIZE - small.shape[0]) // 2, (SIZE - small.shape[1]) // 2
-        square = np.zeros((SIZE, SIZE, 3), np.uint8)
-        square[top : top + small.shape[0], left : left + small.shape[1]] = small
-        boxes, logits = self._network.run(cv2.cvtColor(square, cv2.COLOR_BGR2RGB) * np.float32(1 / 255))
+    def detect(self, pixels: np.ndarray, view: Region, least_score: float = 0.5) -> list[Region]:
+        """The regions of the hands in an upright `view`, which may reach past the picture. Likeliest first."""
+        square = view.cut(pixels, SIZE, cv2.BORDER_CONSTANT)
+        square = cv2.cvtColor(light.amplified(square, light.gain_for(square)), cv2.COLOR_BGR2RGB)
+        boxes, logits = self._network.run(square * np.float32(1 / 255))
 
         likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
         scores = 1 / (1 + np.exp(-logits[likely, 0]))
         pairs = boxes[likely].reshape(-1, 9, 2)  # centre, size, then seven key points
-        sides = pairs[:, 1].max(axis=1) / scale
-        places = (pairs[:, (0, 2, 4)] + self._anchors[likely, None] - (left, top)) / scale
-        return _merge(places, sides, scores)
+        scale = view.side / SIZE
+        places = (pairs[:, (0, 2, 4)] + self._anchors[likely, None] - SIZE / 2) * scale + (view.x, view.y)
+        return _merge(places, pairs[:, 1].max(axis=1) * scale, scores)
 
 
 def _merge(places: np.ndarray, sides: np.ndarray, scores: np.ndarray) -> list[Region]:

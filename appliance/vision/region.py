@@ -19,6 +19,12 @@ class Region:
     """Radians, clockwise on the screen; at 0 the fingers point up."""
 
     @classmethod
+    def of_picture(cls, pixels: np.ndarray, zoom: float = 1.0, angle: float = 0.0) -> "Region":
+        """The square round the whole picture, or a closer or wider one."""
+        height, width = pixels.shape[:2]
+        return cls(width / 2, height / 2, max(width, height) / zoom, angle)
+
+    @classmethod
     def of_palm(cls, centre: np.ndarray, side: float, wrist: np.ndarray, knuckle: np.ndarray) -> "Region":
         """Grow a palm's box to take in the fingers, by the factors that the networks were trained with."""
         angle = _angle(wrist, knuckle)
@@ -42,14 +48,20 @@ class Region:
         linear = _axes(self.angle) * (self.side / size)
         return np.column_stack([linear, (self.x, self.y) - linear @ (size / 2, size / 2)])
 
-    def cut(self, pixels: np.ndarray, size: int) -> np.ndarray:
+    def cut(self, pixels: np.ndarray, size: int, border: int = cv2.BORDER_REPLICATE) -> np.ndarray:
         return cv2.warpAffine(
             pixels,
             self.to_picture(size),
             (size, size),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
+            borderMode=border,
         )
+
+    def distance(self, other: "Region") -> float:
+        """How unlike two regions are, in sides. A turn or a change of size counts by how far it moves a finger."""
+        shift = math.hypot(self.x - other.x, self.y - other.y) / other.side
+        turn = abs(math.remainder(self.angle - other.angle, math.tau))
+        return max(shift, turn / 3, abs(math.log(self.side / other.side)) / 2)
 
     def overlaps(self, other: "Region") -> bool:
         """Whether both frame the same hand."""

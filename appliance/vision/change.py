@@ -1,0 +1,76 @@
+"""Telling cheaply whether a picture has changed, so that a network need not see it again."""
+
+import cv2
+import numpy as np
+
+from appliance.vision import light
+from appliance.vision.region import Region
+
+_SCENE_CELLS = (40, 30)
+_SCENE_CHANGE = 10  # grey levels; a cell averages 16 pixels, so sensor noise of 8 levels stays under it
+_PATCH = 48
+_PATCH_CHANGE = 12  # grey levels; a fingertip that moves a fifth of its width changes more
+
+
+class SceneChange:
+    """Where the scene differs from the one last remembered."""
+
+    def __init__(self) -> None:
+        self._remembered: np.ndarray | None = None
+        self._latest: np.ndarray | None = None
+
+    def find(self, pixels: np.ndarray, ignoring: Region | None = None) -> Region | None:
+        """The square round all that changed, or None."""
+        columns, rows = _SCENE_CELLS
+        sample = cv2.resize(pixels, (4 * columns, 4 * rows), interpolation=cv2.INTER_NEAREST)
+        cells = self._latest = cv2.resize(sample, _SCENE_CELLS, interpolation=cv2.INTER_AREA)
+        if self._remembered is None:
+            return Region.of_picture(pixels)
+        difference = cv2.absdiff(cells, self._remembered)
+        least = _SCENE_CHANGE / min(light.gain_for(cells), 2)
+        if difference.max() <= least:
+            return None
+        changed = (np.argwhere(difference.max(axis=2) > least) + 0.5)[:, ::-1]
+        changed = changed * (pixels.shape[1] / columns, pixels.shape[0] / rows)
+        if ignoring:
+            changed = changed[np.abs(changed - (ignoring.x, ignoring.y)).max(axis=1) > ignoring.side / 2]
+        if len(changed) < 2:
+            return None
+        low, high = changed.min(axis=0), changed.max(axis=0)
+        x, y = (low + high) / 2
+        return Region(x, y, float((high - low).max()), 0)
+
+    def remember(self) -> None:
+        """Compare with the picture last given to `find` from now on."""
+        self._remembered = self._latest
+
+
+class HandPatch:
+    """A small picture of a hand, to recognise it unchanged in later frames although it trembles."""
+
+    def __init__(self, pixels: np.ndarray, points: np.ndarray) -> None:
+        low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
+        x, y = ((low + high) / 2).tolist()
+        self._region = Region(x, y, 1.3 * max(float((high - low).max()), 1), 0)
+        self._patch = self._cut(pixels)
+        self._least = _PATCH_CHANGE / light.gain_for(light.middle(self._patch))
+
+    def shift(self, pixels: np.ndarray) -> np.ndarray | None:
+        """How far the hand has moved in pixels if it has only moved, and a little; otherwise None."""
+        patch = self._cut(pixels)
+        centre = np.full((1, 2), _PATCH / 2, np.float32)
+        found, ok, _ = cv2.calcOpticalFlowPyrLK(
+            self._patch, patch, centre, centre.copy(), winSize=(33, 33), maxLevel=0
+        )
+        shift = found[0] - centre[0]
+        if not ok[0, 0] or np.abs(shift).max() > 3:
+            return None
+        inner = (_PATCH - 7, _PATCH - 7)
+        before = cv2.getRectSubPix(self._patch, inner, centre[0].tolist())
+        after = cv2.getRectSubPix(patch, inner, found[0].tolist())
+        changed = cv2.blur(cv2.absdiff(before, after), (2, 2)).max() > self._least
+        return None if changed else shift * (self._region.side / _PATCH)
+
+    def _cut(self, pixels: np.ndarray) -> np.ndarray:
+        grey = cv2.cvtColor(self._region.cut(pixels, 2 * _PATCH), cv2.COLOR_BGR2GRAY)
+        return cv2.pyrDown(grey)
