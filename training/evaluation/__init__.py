@@ -1,0 +1,1 @@
+"""Measuring a model through the station's own pipeline. See docs/evaluating.md."""
