@@ -28,8 +28,8 @@ from training.sources import Source, find_sources, left_out
 ONE_FINGER_APART = {("V", "W"): "ring", ("I", "Y"): "thumb", ("G", "H"): "middle"}
 RULES = [
     Rule(score, ratio)
-    for score in (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2)
-    for ratio in (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
+    for score in (0.005, 0.01, 0.02, 0.03, 0.05, 0.1)
+    for ratio in (0.1, 0.2, 0.3, 0.5, 1.0, 2.0)
 ]
 MOST_OTHERS, MOST_NEAR = 0.02, 0.10
 

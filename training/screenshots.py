@@ -30,6 +30,7 @@ from appliance.vision.hand import Hand
 from appliance.vision.tracker import open_tracker
 
 FPS = 15
+PALM_PX = 150
 PATIENCE_SECONDS = 70
 DOCUMENTED = ("screen", "learn", "hint", "movement", "pupils", "words", "invitation")
 ON_THE_OLED = ("screen", "start", "advice", "pupils", "hint", "right", "words", "fault")
@@ -49,10 +50,10 @@ class Sitting:
         self.frame = Frame(self._empty, 0.0)
         self.hand: Hand | None = None
 
-    def sign(self, text: str, until: Callable[[View], object], palm_px: float | None = None) -> None:
+    def sign(self, text: str, until: Callable[[View], object]) -> None:
         """Spell the text and hold its last letter, or keep the hand down for "", until the view is so."""
         performance = Performance(load_alphabet("lsm"), text, enters=False)
-        signer, start = DrawnSigner(performance, palm_px=palm_px), self.frame.seconds
+        signer, start = DrawnSigner(performance, palm_px=PALM_PX), self.frame.seconds
         for count in range(1, PATIENCE_SECONDS * FPS):
             pixels = signer.frame_at(min(count / FPS, performance.duration)).pixels if text else self._empty
             self.frame = Frame(pixels, start + count / FPS)

@@ -29,7 +29,7 @@ class Miss:
     seen_as: str
     """The letter that the model clearly read, or ""."""
     counts: bool
-    """False for a hand that may only be resting, and for a mistake that was already counted."""
+    """False for a hand that may only be resting or about to move, and for a mistake that was already counted."""
 
 
 class Attempt:
@@ -99,8 +99,9 @@ class Attempt:
         seen_as = best if is_letter and scores[best] >= self._classifier.model.threshold else ""
         hint = self._hint(pose, scores)
         meant = is_letter or (hint is not None and len(hint.fingers) <= 2)
+        waiting = hint == Hint(Say.MOVE)
         again = self._last_miss and (self._last_miss.hint, self._last_miss.seen_as) == (hint, seen_as)
-        self._last_miss = Miss(hint, seen_as, meant and not again)
+        self._last_miss = Miss(hint, seen_as, meant and not waiting and not again)
         return self._last_miss
 
     def _hint(self, pose: np.ndarray, scores: dict[str, float]) -> Hint | None:

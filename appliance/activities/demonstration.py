@@ -10,5 +10,5 @@ REST_SECONDS = 0.6  # before the demonstration starts over
 
 @lru_cache(maxsize=8)
 def demonstration(alphabet: str, text: str) -> Performance:
-    """Slow enough to follow, and with small movements, so that the hand can be drawn large."""
-    return Performance(load_alphabet(alphabet), text, speed=0.6, size=0.55, doubles="again", enters=False)
+    """Slow enough to follow, and brisk enough that a faithful copy passes."""
+    return Performance(load_alphabet(alphabet), text, speed=0.7, doubles="again", enters=False)

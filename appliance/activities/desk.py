@@ -84,6 +84,8 @@ class Desk:
         old, self._options = self._options, options
         if options.activity != old.activity:
             self._choose_activity(options.activity)
+        elif options.buttons and not old.buttons:
+            self._ask_if_unknown()
 
     def step(self, reading: Reading) -> View:
         now = self._seconds = reading.sighting.seconds
@@ -188,8 +190,11 @@ class Desk:
     def _choose_activity(self, activity: str) -> None:
         self._activity, self._menu = activity, None
         self._start()
+        self._ask_if_unknown()
+
+    def _ask_if_unknown(self) -> None:
         known = self._pupil or not self._records.pupils
-        if activity != "free" and self._options.buttons and not known and self._idle_since is None:
+        if self._activity != "free" and self._options.buttons and not known and self._idle_since is None:
             self._ask_who()
 
     def _be_active(self) -> None:

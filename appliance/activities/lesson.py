@@ -80,7 +80,7 @@ class Lesson:
         letter = self._attempt.letter
         view = replace(view, letter=letter, steps=self._course.steps)
         if self._spelling:
-            view = replace(view, word=self._course.task, position=self._position)
+            view = replace(view, word=self._course.task, position=self._position, skipped=self._skipped)
         if (self._copying or self._tries >= HELP_TRIES or self._offered) and letter in self._alphabet.poses:
             view = replace(view, reference=Reference(letter, self._left, self._attempt.started_seconds))
         if self._closing is Say.FINISHED:
@@ -107,7 +107,7 @@ class Lesson:
         if self._position and self._signs[self._position - 1] == view.letter:
             return replace(view, say=Say.AGAIN, about=view.letter)
         say = Say.COPY if view.reference else Say.SPELL if self._spelling else Say.SIGN
-        return replace(view, say=say, about=view.letter)
+        return replace(view, say=say)
 
     @property
     def _unseen_seconds(self) -> float:
@@ -116,10 +116,11 @@ class Lesson:
     def _start_task(self, before: str) -> None:
         task = self._course.task
         self._signs = self._alphabet.signs(task) if self._spelling else [task]
-        self._position, self._easy, self._whole = 0, True, True
+        self._position, self._easy = 0, True
+        self._skipped: tuple[int, ...] = ()
         self._closing: Say | None = None
         self._closing_until_seconds = 0.0
-        self._start_letter(before)
+        self._start_letter("" if before == self._signs[0] else before)  # doubles lie only within a word
 
     def _start_letter(self, before: str) -> None:
         letter = self._signs[self._position]
@@ -149,21 +150,24 @@ class Lesson:
             min(self._unseen_seconds, self._seconds - self._offered_seconds) >= LOWERED_SECONDS
             or self._seconds - self._offered_seconds >= GIVE_UP_SECONDS
         ):
-            self._end_letter(Outcome.SKIPPED)
+            # With no try at all, there may be no one there but a hand on the desk.
+            self._end_letter(Outcome.SKIPPED, recorded=self._tries > 0)
 
-    def _end_letter(self, outcome: Outcome) -> None:
+    def _end_letter(self, outcome: Outcome, recorded: bool = True) -> None:
         right, letter = outcome is Outcome.RIGHT, self._attempt.letter
-        self._when_marked(letter, outcome, "")
-        self._easy, self._whole = self._easy and right, self._whole and right
+        if recorded:
+            self._when_marked(letter, outcome, "")
+        self._easy = self._easy and right
+        self._skipped += () if right else (self._position,)
         self._position += 1
         # The shape that the hand is still in must not count as a try at the next letter.
         self._before = letter if right else self._miss.seen_as if self._miss else ""
         if self._position < len(self._signs):
             self._start_letter(self._before)
             return
-        if self._spelling and self._whole:
+        if self._spelling and not self._skipped:
             self._when_word(self._course.task)
-        self._close(Say.RIGHT if self._whole else Say.MOVING_ON, PRAISE_SECONDS * (1 + self._spelling))
+        self._close(Say.MOVING_ON if self._skipped else Say.RIGHT, PRAISE_SECONDS * (1 + self._spelling))
 
     def _close(self, say: Say, seconds: float) -> None:
         self._closing, self._closing_until_seconds = say, self._seconds + seconds

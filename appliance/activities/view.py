@@ -114,6 +114,8 @@ class View:
     word: str = ""
     position: int | None = None
     """Which of the word's characters is due; None when the word is the signer's own."""
+    skipped: tuple[int, ...] = ()
+    """Those before it that were skipped."""
     say: Say | None = None
     about: str = ""
     mark: Mark | None = None

@@ -97,8 +97,8 @@ def _rows(text: str, name: str) -> list[tuple[int, list[str]]]:
 
 
 def _cells(row: list[str]) -> list[str]:
-    # A spreadsheet quotes a cell that holds several words.
-    parts = (part for cell in row for part in re.split("[,\n]", cell))
+    # A spreadsheet quotes a cell that holds several words, and a numbered list may run along one line.
+    parts = (part for cell in row for part in re.split(r"[,\n]|\s(?=\d+[.)]\D)", cell))
     return [_NUMBER_OR_BULLET.sub("", " ".join(part.split())).strip(" .\"'“”‘’«»") for part in parts]
 
 

@@ -63,7 +63,7 @@ class LargeScreen:
 
         panel(panels.header, layout.header, view.alphabet, view.activity, view.pupil, view.faults)
         panel(panels.letter, layout.letter, view.letter, view.mark)
-        panel(panels.word, layout.word, view.word, view.position, view.steps)
+        panel(panels.word, layout.word, view.word, view.position, view.skipped, view.steps)
         panel(panels.message, layout.message, view.say, view.about, view.fingers, view.mark, view.stopped_by)
         panel(panels.menu, layout.menu, view.say, view.choices)
         panel(panels.legend, layout.legend, view.presses, view.holds, bool(view.choices))

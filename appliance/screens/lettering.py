@@ -16,33 +16,32 @@ def font(size_px: int) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=512)
-def width_px(text: str, size_px: int, mono: bool = False) -> int:
-    """`mono` is for one-bit pictures, in which hinting gives the letters other widths."""
-    return round(font(size_px).getlength(text, "1" if mono else "L"))
+def width_px(text: str, size_px: int) -> int:
+    return round(font(size_px).getlength(text))
 
 
-def fitted(text: str, size_px: int, room_px: int, least_px: int, mono: bool = False) -> tuple[str, int]:
+def fitted(text: str, size_px: int, room_px: int, least_px: int) -> tuple[str, int]:
     """The text and the largest size at which it fits, cut short with "…" if even the least is too large."""
-    while size_px > least_px and width_px(text, size_px, mono) > room_px:
+    while size_px > least_px and width_px(text, size_px) > room_px:
         size_px = max(least_px, size_px * 9 // 10)
     kept = len(text)
-    while kept and width_px(text, size_px, mono) > room_px:
+    while kept and width_px(text, size_px) > room_px:
         kept -= 1
         text = text[:kept].rstrip() + "…"
     return text, size_px
 
 
-def tail(text: str, size_px: int, room_px: int, mono: bool = False) -> str:
+def tail(text: str, size_px: int, room_px: int) -> str:
     """As much of the text's end as fits, which is where a signer is writing."""
-    while len(text) > 2 and width_px(text, size_px, mono) > room_px:
+    while len(text) > 2 and width_px(text, size_px) > room_px:
         text = "…" + text[2:]
     return text
 
 
-def wrapped(text: str, size_px: int, room_px: int, mono: bool = False) -> list[str]:
+def wrapped(text: str, size_px: int, room_px: int) -> list[str]:
     lines: list[str] = []
     for word in text.split():
-        if lines and width_px(f"{lines[-1]} {word}", size_px, mono) <= room_px:
+        if lines and width_px(f"{lines[-1]} {word}", size_px) <= room_px:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

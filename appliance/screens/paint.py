@@ -76,6 +76,8 @@ def fill(canvas: np.ndarray, rect: Rect, colour: Colour) -> None:
 def card(canvas: np.ndarray, rect: Rect, colour: Colour, radius: int) -> None:
     """A rectangle with round corners, which never paints outside `rect`."""
     area = canvas[rect.slices]
+    if not area.size:
+        return
     radius = min(radius, (min(rect.width, rect.height) - 1) // 2)
     whole = Rect(0, 0, rect.width, rect.height)
     for x in (radius, rect.width - 1 - radius):

@@ -55,30 +55,32 @@ def word(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
     size = round(11 * unit)
     if view.position is not None:
-        _word_to_spell(canvas, rect, unit, view.word, view.position)
+        _word_to_spell(canvas, rect, unit, view.word, view.position, view.skipped)
     elif view.steps:
         _steps(canvas, rect, unit, *view.steps)
     else:
         paint.text(canvas, rect, lettering.tail(view.word, size, rect.width), size, paint.PAPER)
 
 
-def _word_to_spell(canvas: np.ndarray, rect: Rect, unit: float, word: str, position: int) -> None:
+def _word_to_spell(
+    canvas: np.ndarray, rect: Rect, unit: float, word: str, position: int, skipped: tuple[int, ...]
+) -> None:
     pitch = min(round(12.5 * unit), rect.width // len(word))
     start = rect.centre[0] - pitch * len(word) // 2
     for index, character in enumerate(word):
         tile = Rect(start + index * pitch, rect.y, pitch, rect.height).inset(pitch // 20, round(0.6 * unit))
-        if character != " ":
-            due, done = index == position, index < position
-            paint.card(canvas, tile, paint.PAPER if due else paint.SLATE, round(1.5 * unit))
-            colour = paint.NIGHT if due else paint.GREEN if done else paint.MIST
-            paint.text(canvas, tile, character, round(min(9 * unit, 0.85 * tile.width)), colour)
+        colour, ink = (paint.PAPER if index == position else paint.GREEN), paint.NIGHT
+        if index > position or index in skipped:
+            colour, ink = paint.SLATE, paint.MIST
+        paint.card(canvas, tile, colour, round(1.5 * unit))
+        paint.text(canvas, tile, character, round(min(9 * unit, 0.85 * tile.width)), ink)
 
 
 def _steps(canvas: np.ndarray, rect: Rect, unit: float, done: int, total: int) -> None:
     pitch = min(6 * unit, rect.width / total)
     for step in range(total):
         centre = round(rect.width / 2 + (step - (total - 1) / 2) * pitch), rect.height // 2
-        colour = paint.GREEN if step < done else paint.PAPER if step == done else paint.SLATE
+        colour = paint.BLUE if step < done else paint.PAPER if step == done else paint.SLATE
         size = round(pitch * (0.4 if step == done else 0.28))
         cv2.circle(canvas[rect.slices], centre, size, colour, cv2.FILLED, cv2.LINE_AA)
 
@@ -130,17 +132,19 @@ def no_picture(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
 def menu(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
     columns = rect.inset(0, round(unit)).columns(1, 1, 1, gap=round(2 * unit))
-    for button, column, names in zip(Button, columns, texts.choices(view), strict=False):
+    groups = [
+        names if len(names) <= _MOST_NAMES else [names[0], "…", names[-1]] for names in texts.choices(view)
+    ]
+    across = math.ceil(max(map(len, groups)) / _NAMES_IN_A_COLUMN)
+    down = math.ceil(max(map(len, groups)) / across)
+    for button, column, names in zip(Button, columns, groups, strict=False):
         paint.card(canvas, column, paint.SLATE, radius(unit))
         room, foot = column.inset(round(2 * unit), round(2 * unit)).rows(column.height - 18 * unit, 14 * unit)
         _key(canvas, foot.inset(0, round(unit)).holding(1, 1), button)
-        names = names if len(names) <= _MOST_NAMES else [names[0], "…", names[-1]]
-        across = math.ceil(len(names) / _NAMES_IN_A_COLUMN)
-        down = math.ceil(len(names) / across)
         cells = [
             cell for part in room.columns(*[1] * across, gap=round(unit)) for cell in part.rows(*[1] * down)
         ]
-        size = round(min(7 * unit, 0.7 * cells[0].height, 0.18 * cells[0].width))
+        size = round(min(7 * unit, 0.7 * cells[0].height, 0.16 * cells[0].width))
         for cell, name in zip(cells, names, strict=False):
             paint.text(canvas, cell, name, size, paint.PAPER)
 

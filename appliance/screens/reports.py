@@ -14,7 +14,7 @@ _WORDS = {
         "columns": "Alumno,Alfabeto,Letra,Bien,Todavía no,Saltadas,% bien,Confundida con",
         "class": "Grupo",
         "all": "Todas",
-        "key": "Porcentaje de intentos correctos. · sin practicar; – solo saltada.",
+        "key": "Porcentaje de intentos correctos (·: sin practicar, –: solo saltada).",
         "tries": "Debajo, el número de intentos.",
         "mix_ups": "Confusiones más comunes",
         "mix_up": "{made} en vez de {letter}",
@@ -25,7 +25,7 @@ _WORDS = {
         "columns": "Pupil,Alphabet,Letter,Right,Not yet,Skipped,% right,Mixed up with",
         "class": "Class",
         "all": "All",
-        "key": "Percent of tries that were right. · not practised; – only skipped.",
+        "key": "Percent of tries that were right (·: not practised, –: only skipped).",
         "tries": "Below it, the number of tries.",
         "mix_ups": "Most common mix-ups",
         "mix_up": "{made} instead of {letter}",
@@ -47,7 +47,7 @@ thead th:first-child { width: 15% } thead th:last-child { width: 4.5% }
 tbody th { text-align: left; padding: 0 4px; overflow-wrap: anywhere; font-weight: normal }
 tbody tr:last-child > *, td:last-child { font-weight: bold }
 td small { display: block; font-size: 8px; font-weight: normal }
-p span { padding: 2px 8px } ol { columns: 3; margin: 0 } .from0 { color: white }
+p { line-height: 1.7 } p span { padding: 2px 8px } ol { columns: 3; margin: 0 } .from0 { color: white }
 @media print { body { margin: 0 } }
 """ + "".join(f".from{least} {{ background: {colour} }}\n" for least, colour in _BANDS)
 # What a spreadsheet would take for a formula, a number, a date or a truth value.

@@ -1,0 +1,75 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from appliance.activities.hints import Hint, find_hint
+from appliance.activities.marking import RULE
+from appliance.activities.view import Say
+from appliance.alphabets import load_alphabet
+from appliance.errors import ModelError
+from appliance.reading.classifier import Classifier
+from appliance.reading.model import load_model, shipped_model
+from tests.activities.pupil import Likeness
+
+
+def test_marking_is_lenient_except_between_near_letters():
+    assert RULE.accepts({"B": 0.15, "F": 0.85}, "B")
+    assert not RULE.accepts({"U": 0.15, "R": 0.85}, "U")
+    assert not RULE.accepts({"B": 0.001, "F": 0.999}, "B")
+    assert not RULE.accepts({}, "B")
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return {name: Classifier(load_model(shipped_model(name))) for name in ("lsm", "asl")}
+
+
+@pytest.mark.parametrize("side", [1, -1], ids=["right", "taken for the other hand"])
+@pytest.mark.parametrize(
+    ("alphabet", "made", "asked", "say", "fingers"),
+    [
+        ("lsm", "V", "W", Say.STRAIGHTEN, "ring"),
+        ("lsm", "W", "V", Say.BEND, "ring"),
+        ("lsm", "G", "H", Say.STRAIGHTEN, "middle"),
+        ("lsm", "H", "G", Say.BEND, "middle"),
+        ("lsm", "U", "V", Say.SPREAD, "index middle"),
+        ("lsm", "V", "U", Say.JOIN, "index middle"),
+        ("lsm", "U", "R", Say.CROSS, "index middle"),
+        ("lsm", "A", "L", Say.STRAIGHTEN, "index"),
+        ("lsm", "B", "U", Say.BEND, "ring little"),
+        ("asl", "I", "Y", Say.THUMB_OUT, "thumb"),
+        ("asl", "Y", "I", Say.THUMB_IN, "thumb"),
+    ],
+)
+def test_the_hint_names_what_differs(shipped, alphabet, made, asked, say, fingers, side):
+    poses = load_alphabet(alphabet).poses
+    tilted = poses[made] * (side, 1, 1) @ cv2.Rodrigues(np.array([0.1, -0.15, 0.1]))[0]
+    assert find_hint(shipped[alphabet], tilted, asked, poses[asked]) == Hint(say, tuple(fingers.split()))
+
+
+def test_a_hand_that_only_points_the_wrong_way_is_told_to_turn():
+    likeness = Likeness()
+    pose = likeness.alphabet.poses["U"]
+    lying = pose @ cv2.Rodrigues(np.array([0, 0, np.pi / 2]))[0]
+    assert find_hint(likeness, lying, "U", pose) == Hint(Say.POINT_UP)
+
+
+def test_no_hint_is_given_unless_following_it_passes():
+    class Unmoved(Likeness):
+        def score_pose(self, pose):
+            return {"NOTHING": 1.0}
+
+    poses = load_alphabet("lsm").poses
+    for made, asked in itertools.permutations("AGHUVW", 2):
+        assert find_hint(Unmoved(), poses[made], asked, poses[asked]) is None
+
+
+def test_a_model_that_reads_only_pictures_gives_no_hint():
+    class Plain(Likeness):
+        def score_pose(self, pose):
+            raise ModelError("it reads pictures only")
+
+    poses = load_alphabet("lsm").poses
+    assert find_hint(Plain(), poses["V"], "W", poses["W"]) is None
