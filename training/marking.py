@@ -14,14 +14,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from appliance.activities.attempt import Attempt
+from appliance.activities.demonstration import demonstration
 from appliance.activities.hints import Hint, find_hint
 from appliance.activities.marking import NEAR_LETTERS, RULE, Rule
 from appliance.alphabets import Alphabet, load_alphabet
+from appliance.frame import Frame
 from appliance.media import load_picture
 from appliance.reading.classifier import Classifier
-from appliance.reading.model import load_model
+from appliance.reading.model import Model, load_model
 from appliance.reading.observer import Observer
+from appliance.reading.pipeline import Pipeline
 from appliance.reading.sighting import NOTHING, Sighting
+from appliance.screens.signer import DrawnSigner
 from appliance.vision.tracker import open_tracker
 from training.sources import Source, find_sources, left_out
 
@@ -56,7 +63,9 @@ class Fairness:
 
 
 def measure_marking(photos: list[Photo], letters: Iterable[str], rule: Rule) -> Fairness:
-    accepted, others, near = defaultdict(list), defaultdict(list), defaultdict(list)
+    accepted: dict[str, list[bool]] = defaultdict(list)
+    others: dict[str, list[bool]] = defaultdict(list)
+    near = defaultdict(list)
     for photo, asked in itertools.product(photos, letters):
         passed = rule.accepts(photo.sighting.scores, asked)
         (accepted if asked == photo.letter else others)[photo.signer].append(passed)
@@ -111,6 +120,7 @@ def main() -> None:
             _print_rules(photos, alphabet)
         else:
             _print_gestures(observer, args.data, alphabet)
+            _print_copies(observer.model, alphabet)
 
 
 def usable(source: Source, alphabet: Alphabet, signers: set[str]) -> bool:
@@ -159,6 +169,23 @@ def _print_gestures(observer: Observer, data: Path, alphabet: Alphabet) -> None:
         RULE.accepts(photo.sighting.scores, asked) for photo in photos for asked in alphabet.still_letters
     ]
     print(f"  gestures that are no letter accepted: {statistics.fmean(marks):.2%} ({len(photos)} photos)")
+
+
+def _print_copies(model: Model, alphabet: Alphabet) -> None:
+    """Whether a pupil who copies the drawn hand exactly, after a moment in its first shape, would pass."""
+    pipeline, failed = Pipeline(model, open_tracker()), []
+    for letter in alphabet.letters:
+        performance = demonstration(alphabet.name, letter)
+        signer, attempt = (
+            DrawnSigner(performance),
+            Attempt(letter, "", alphabet, pipeline.observer.classifier, 0),
+        )
+        times = np.arange(0, performance.duration + 3, 1 / 15).tolist()
+        frames = (Frame(signer.frame_at(min(max(t - 2, 0), performance.duration)).pixels, t) for t in times)
+        for reading in pipeline.read(frames):
+            attempt.step(reading)
+        failed += [] if attempt.passed else [letter]
+    print(f"  exact copies of the drawn hand that do not pass: {' '.join(failed) or 'none'}")
 
 
 def _print_rules(photos: list[Photo], alphabet: Alphabet) -> None:

@@ -29,7 +29,7 @@ class Miss:
     seen_as: str
     """The letter that the model clearly read, or ""."""
     counts: bool
-    """False for a hand that may only be resting or about to move, and for a mistake that was already counted."""
+    """False for a hand that may be resting or about to move, and for a mistake already counted."""
 
 
 class Attempt:

@@ -51,7 +51,6 @@ class WeakestFirst:
             return tally.right / (tally.marked + tally.skipped) if tally else UNTRIED_SHARE
 
         self._queue = sorted(chance.sample(letters, len(letters)), key=strength)
-        self._chance = chance
         self._failures: Counter[str] = Counter()
         self._asked = 0
 
@@ -64,10 +63,10 @@ class WeakestFirst:
         return self._asked % QUIZ_ROUND, QUIZ_ROUND
 
     def advance(self, easy: bool) -> None:
-        letter, others = self._queue.pop(0), len(self._queue)
+        letter = self._queue.pop(0)
         self._asked += 1
         if easy:
-            self._queue.insert(self._chance.randint(others - others // 4, others), letter)
+            self._queue.append(letter)
         else:
-            self._queue.insert(min(RETURNS_AFTER << self._failures[letter], others), letter)
+            self._queue.insert(min(RETURNS_AFTER << self._failures[letter], len(self._queue)), letter)
             self._failures[letter] += 1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from appliance.activities.marking import RULE, Rule
+from appliance.activities.marking import RULE
 from appliance.activities.view import Say
 from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
@@ -34,13 +34,14 @@ class Hint:
     fingers: tuple[str, ...] = ()
 
 
-def find_hint(
-    classifier: Classifier, pose: np.ndarray, letter: str, reference: np.ndarray, rule: Rule = RULE
-) -> Hint | None:
+def find_hint(classifier: Classifier, pose: np.ndarray, letter: str, reference: np.ndarray) -> Hint | None:
     """The plainest change that passes; None if no one change does, or the model reads only pictures."""
     try:
+        # The picture may have failed a hand whose landmarks pass already: a change must also help.
+        before = classifier.score_pose(pose.astype(np.float32)).get(letter, 0.0)
         for _, hint, followed in sorted(_candidates(pose, reference), key=lambda candidate: -candidate[0]):
-            if rule.accepts(classifier.score_pose(followed.astype(np.float32)), letter):
+            scores = classifier.score_pose(followed.astype(np.float32))
+            if RULE.accepts(scores, letter) and scores[letter] > before:
                 return hint
     except ModelError:
         pass

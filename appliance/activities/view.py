@@ -21,6 +21,9 @@ class Action(enum.Enum):
     SKIP = enum.auto()
     PUPIL = enum.auto()
     ACTIVITY = enum.auto()
+    START = enum.auto()
+    REDO = enum.auto()
+    STOP = enum.auto()
 
 
 class Fault(enum.Enum):
@@ -83,6 +86,11 @@ class Say(enum.Enum):
     NO_WORDS = enum.auto()
     WHO = enum.auto()
     WHICH = enum.auto()
+    STORES = enum.auto()
+    VARY = enum.auto()
+    SLOWER = enum.auto()
+    SAME_SHAPE = enum.auto()
+    RECORDED = enum.auto()
 
 
 class Mark(enum.Enum):

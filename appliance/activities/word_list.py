@@ -17,6 +17,8 @@ LONGEST_WORD = 30  # the longest in the Spanish dictionary has 23 letters
 _ACCENTED = "ÁÉÍÓÚÜÏË"  # any other accent in Spanish or English betrays a file in another encoding
 _HEADING = re.compile(r"\b(PALABRAS?|WORDS?|VOCABULARIO|VOCABULARY|LISTA|LIST)\b")
 _COLUMN_NAMES = ("PALABRA", "PALABRAS", "WORD", "WORDS")
+_NUMBER_NAMES = ("#", "N", "NO", "N°", "Nº", "NUM", "NÚM", "NUMERO", "NÚMERO", "NUMBER", "ID")
+_MOST_HEADINGS = 8  # lines
 _NUMBER_OR_BULLET = re.compile(r"^(?:[(#]?\d+(?:[.,]0+$|[°º]?[.):-]+|\s|$)|[-–—*•·◦▪⁃\uf0b7])[\s-]*")
 _DOCUMENTS = {
     b"{\\rtf": "this is rich text; choose Format > Make Plain Text in TextEdit, or save it as .txt",
@@ -24,6 +26,8 @@ _DOCUMENTS = {
     b"\xd0\xcf\x11\xe0": "this is an Office file; save it as CSV or plain text",
     b"%PDF": "this is a PDF; save the words as plain text",
 }
+_Row = tuple[int, list[str]]
+"""A line's number and its cells."""
 
 
 class WordListError(FingerspellError):
@@ -85,7 +89,7 @@ def _text(content: bytes, name: str) -> str:
     return re.sub("[\ufeff\u200b\xad\x1a]", "", unicodedata.normalize("NFC", text)).upper()
 
 
-def _rows(text: str, name: str) -> list[tuple[int, list[str]]]:
+def _rows(text: str, name: str) -> list[_Row]:
     """Each line that holds a word, with its number."""
     lines = "\n".join(re.sub("[;\t]", ",", line) for line in text.removeprefix("SEP=").splitlines())
     reader = csv.reader(io.StringIO(lines), skipinitialspace=True)
@@ -102,23 +106,24 @@ def _cells(row: list[str]) -> list[str]:
     return [_NUMBER_OR_BULLET.sub("", " ".join(part.split())).strip(" .\"'“”‘’«»") for part in parts]
 
 
-def _without_headings(rows: list[tuple[int, list[str]]]) -> tuple[list[str], list[tuple[int, list[str]]]]:
+def _without_headings(rows: list[_Row]) -> tuple[list[str], list[_Row]]:
     """Drop a title and a header. Under a header with several columns, only the words' column counts."""
-    start = 0
-    for index, (_, cells) in enumerate(rows[:-1]):
-        column = next((column for column, cell in enumerate(cells) if cell in _COLUMN_NAMES), None)
+    start, after_words = 0, False
+    for index, (_, cells) in enumerate(rows[:_MOST_HEADINGS]):
         below = rows[index + 1 :]
-        if column is not None and (sum(map(bool, cells)) == 1 or len(below[0][1]) == len(cells)):
-            if sum(map(bool, cells)) > 1:
+        column = next((column for column, cell in enumerate(cells) if cell in _COLUMN_NAMES), None)
+        several = sum(map(bool, cells)) > 1
+        # NO and PALABRA are words too: they head columns only where the rows below bear that out.
+        numbered = several and cells[0] in _NUMBER_NAMES and not any(row[0] for _, row in below)
+        named = column is not None and below and (not several or len(below[0][1]) == len(cells))
+        if (numbered and (below or column is not None)) or (named and not after_words):
+            if several and column is not None:
                 below = [(number, row[column : column + 1]) for number, row in below]
             return [_line(cells) for _, cells in rows[: index + 1]], below
-        if all(cell.isalpha() for cell in cells if cell):
-            break
-        # Without a header below it, a phrase is a title only if it says so. Else it is refused by name.
-        if index == start and (_HEADING.search(_line(cells)) or _line(cells).endswith(":")):
+        after_words = after_words or all(cell.isalpha() for cell in cells if cell)
+        # With no header below it, a phrase is a title only if it says so. Else it is refused by name.
+        if index == start and not after_words and (_HEADING.search(_line(cells)) or _line(cells)[-1] == ":"):
             start += 1
-        elif index >= 3:
-            break
     return [_line(cells) for _, cells in rows[:start]], rows[start:]
 
 

@@ -40,8 +40,8 @@ def _moments(alphabet: str, text: str) -> list[float]:
     moments = [0.0]
     for tick in range(1, int((performance.duration + REST_SECONDS) * PICTURES_PER_SECOND) + 1):
         now = min(tick / PICTURES_PER_SECOND, performance.duration)
-        still = np.allclose(*(np.asarray(performance.pose_at(t)) for t in (now, moments[-1])), atol=0.005)
-        moments.append(moments[-1] if still else now)
+        pose, drawn = (np.asarray(performance.pose_at(seconds)) for seconds in (now, moments[-1]))
+        moments.append(moments[-1] if np.allclose(pose, drawn, atol=0.005) else now)
     return moments
 
 

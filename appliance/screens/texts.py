@@ -39,6 +39,11 @@ _MESSAGES = {
     Say.NO_WORDS: ("Pide palabras a tu docente", "Ask your teacher for some words"),
     Say.WHO: ("¿Quién eres?", "Who are you?"),
     Say.WHICH: ("¿Qué quieres hacer?", "What shall we do?"),
+    Say.STORES: ("Se guardarán fotos solo de tu mano", "This saves pictures of your hand only"),
+    Say.VARY: ("Gira y mueve la mano despacio", "Slowly turn and move your hand"),
+    Say.SLOWER: ("Más despacio", "More slowly"),
+    Say.SAME_SHAPE: ("Mantén la forma, o pulsa 2 para repetir", "Keep the shape, or press 2 to redo"),
+    Say.RECORDED: ("¡Listo, gracias!", "All done, thank you!"),
 }
 _FINGERS = {
     "thumb": ("pulgar", "thumb"),
@@ -54,6 +59,10 @@ _NAMES: dict[Action | str, tuple[str, str]] = {
     Action.SKIP: ("Saltar", "Skip"),
     Action.PUPIL: ("Quién", "Pupil"),
     Action.ACTIVITY: ("Menú", "Menu"),
+    Action.START: ("Empezar", "Start"),
+    Action.REDO: ("Repetir", "Redo"),
+    Action.STOP: ("Salir", "Quit"),
+    "record": ("Grabando", "Recording"),
     "free": ("Deletreo libre", "Free spelling"),
     "learn": ("Aprender", "Learn"),
     "quiz": ("Repaso", "Quiz"),

@@ -145,7 +145,7 @@ def test_weak_letters_come_back_sooner_but_never_hog_the_quiz():
         asked.append(course.task)
         course.advance(easy=course.task != "C")
     assert [turn for turn, letter in enumerate(asked) if letter == "C"][:4] == [0, 3, 8, 17]
-    assert len(set(asked[:25])) == 16
+    assert len(set(asked[:20])) == 16
 
 
 def test_a_word_shows_its_accents_and_is_signed_without_them(tmp_path):

@@ -39,6 +39,7 @@ def home(tmp_path, monkeypatch):
         "Lista de palabras\n\nniño\nlápiz\npingüino",
         "Semana 3:\nniño, lápiz, pingüino",
         "Segundo grado;;\n;;\nNo.;Palabra;Tema\n1;niño;familia\n2;lápiz;escuela\n3;pingüino;animales",
+        ",Ciencias\nNo,Vocablo\n1,niño\n2,lápiz\n3,pingüino",
         "Núm.,Palabras\n1,niño\n2,lápiz\n3,pingüino\n",
     ],
 )
@@ -50,7 +51,9 @@ def test_a_macs_decomposed_accents_are_joined():
     assert parse_words(unicodedata.normalize("NFD", "\n".join(WORDS)).encode(), "list", LSM).words == WORDS
 
 
-@pytest.mark.parametrize("text", ["sol\npalabra\nmar", "sol, palabra, mar", "palabra, sol\nlista"])
+@pytest.mark.parametrize(
+    "text", ["sol\npalabra\nmar", "sol, palabra, mar", "palabra, sol\nlista", "no, si", "no, si\nsol, mar"]
+)
 def test_a_word_that_could_head_a_column_is_still_a_word(text):
     assert parse_words(text.encode(), "list", LSM).words == text.upper().replace(",", "").split()
 
@@ -80,6 +83,7 @@ def test_anything_gives_words_that_can_be_spelled_or_one_line_of_error(content):
     ("content", "cause"),
     [
         (b"", "no words"),
+        (b"No.,Palabra\n1,\n2,", "no words"),
         (b"1\n2\n,,\n", "no words"),
         (b"sol\nr2d2\nmar\nc3po", "line 2, R2D2: LSM has no sign for '2'; line 4, C3PO"),
         (b"sol\n3d", "3D"),
