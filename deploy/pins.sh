@@ -1,0 +1,18 @@
+# What a station runs on. The installer, the bundle and the tests on other machines all read this file.
+# shellcheck shell=bash disable=SC2034
+
+# From PyPI, without their dependencies: pip must never replace the system's numpy, which picamera2 is
+# built against. Run `make test-arm` after changing one: newer builds may need more than a Pi 4's processor.
+WHEELS=(ai-edge-litert==2.4.1 opencv-python-headless==4.11.0.86 tomlkit==0.13.3)
+WHEEL_PLATFORMS=(manylinux_2_27 manylinux2014)
+
+# From Debian.
+PYTHON_PACKAGES=(python3-numpy python3-pil python3-systemd)
+SYSTEM_PACKAGES=(python3-venv python3-luma.oled espeak-ng alsa-utils i2c-tools)
+# From Raspberry Pi's own archive.
+PI_PACKAGES=(python3-picamera2 python3-gpiozero python3-lgpio)
+
+# Each supported system, with its Python.
+SYSTEMS=(trixie:3.13 bookworm:3.11)
+# What Bookworm's packages hold, for testing against them on a PC.
+BOOKWORM_VERSIONS=(numpy==1.24.2 pillow==9.4.0 luma.oled==3.10.0 luma.core==2.4.0)
