@@ -1,0 +1,88 @@
+"""What the scripts can do without touching this machine. test_vm.py runs the installer whole."""
+
+import os
+
+import pytest
+
+from tests.deploy.tools import PROJECT, need, playbook, run
+
+
+@pytest.fixture
+def installer(tmp_path):
+    """Call one of the installer's functions, with the given shell scripts in the place of programs."""
+
+    def call(line, **programs):
+        for name, script in programs.items():
+            (path := tmp_path / name.replace("_", "-")).write_text(f"#!/bin/sh\n{script}\n")
+            path.chmod(0o755)
+        environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+        return run(
+            "bash", "-c", f"source deploy/install.sh; {line}", check=False, env=environment, cwd=PROJECT
+        )
+
+    return call
+
+
+def test_the_scripts_pass_shellcheck():
+    scripts = [*PROJECT.glob("deploy/*.sh"), *PROJECT.glob("tests/deploy/*.sh")]
+    assert run(need("shellcheck"), "--external-sources", *scripts, cwd=PROJECT).stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("architecture", "python", "refusal"),
+    [
+        ("armhf", "3.11", "this system is armhf, and LiteRT, which runs the networks, has no 32-bit build"),
+        ("arm64", "3.9", "this system has Python 3.9"),
+        ("arm64", "3.1", "this system has Python 3.1"),
+        ("arm64", "3.11", ""),
+        ("arm64", "3.13", ""),
+    ],
+)
+def test_only_the_supported_systems_are_taken(installer, architecture, python, refusal):
+    programs = {"dpkg": f"echo {architecture}", "uname": "echo aarch64", "python": f"echo {python}"}
+    result = installer("PYTHON=python check_system", **programs)
+    assert (result.returncode, result.stdout.split(";")[0]) == (
+        (1, f"install.sh: {refusal}") if refusal else (0, "")
+    )
+
+
+@pytest.mark.parametrize("arguments", ["--wheels", "--teacher", "--purge", "--weels x"])
+def test_a_slip_in_the_options_is_named(installer, arguments):
+    result = installer(f"parse_options {arguments}")
+    assert result.returncode == 1 and result.stdout.startswith(f"install.sh: {arguments.split()[0]}")
+
+
+@pytest.mark.parametrize(
+    ("config", "added"),
+    [
+        ("#dtparam=i2c_arm=on\n[cm4]\notg_mode=1", "\n[all]\ndtparam=i2c_arm=on,i2c_baudrate=400000\n"),
+        ("#dtparam=i2c_baudrate=10000\n", "\n[all]\ndtparam=i2c_arm=on,i2c_baudrate=400000\n"),
+        ("dtparam=i2c_arm=on,i2c_arm_baudrate=50000\n", ""),
+    ],
+)
+def test_i2c_is_set_up_once_and_the_owners_speed_is_kept(installer, tmp_path, config, added):
+    (path := tmp_path / "config.txt").write_text(config)
+    strict = 'test "$*" = "nonint do_i2c 0"'
+    results = [installer(f"enable_i2c {path}", raspi_config=strict) for _ in range(2)]
+    assert [(each.returncode, "Reboot" in each.stdout) for each in results] == [(0, bool(added)), (0, False)]
+    assert path.read_text() == config + added
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "give a model and at least one host"),
+        (["LICENSE"], "give a model and at least one host"),
+        (["absent.tflite", "pi"], "absent.tflite: no such file"),
+        (["LICENSE", "--lables", "AB"], "--lables: unknown option"),
+        (["LICENSE", "--labels"], "--labels needs a value"),
+    ],
+)
+def test_deploy_names_a_slip_before_it_connects(arguments, cause):
+    result = run("deploy/deploy.sh", *arguments, check=False, cwd=PROJECT)
+    assert result.returncode == 2 and result.stdout.startswith(f"deploy.sh: {cause}")
+
+
+def test_the_example_inventory_fits_the_playbook(tmp_path):
+    (inventory := tmp_path / "room.yml").write_text((PROJECT / "deploy/inventory.example.yml").read_text())
+    assert playbook(inventory, os.devnull, "--list-hosts").stdout.count("hosts (3)") == 2
