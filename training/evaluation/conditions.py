@@ -13,7 +13,7 @@ from appliance.vision.hand import Hand
 
 DARKER_SKIN_DEGREES = 10  # the individual typology angle below which dermatologists call skin brown or dark
 SMALL_PALM_PX = 45  # under this, the landmark network's 224 px input is enlarged about twofold
-DIM_LEVEL = 110  # of 255, for the picture's brightest twentieth: two stops below a good exposure
+DIM_LEVEL = 90  # of 255, for the hand's brightest part: well-lit skin of any colour is brighter
 
 BUILT_PALM_PX = 30  # an adult's hand about 1.8 m from a 640 × 480 camera with a 60° lens
 BUILT_GAIN = 0.25
@@ -25,6 +25,7 @@ class Traits:
     """What can be measured in a photo. The last three need a hand, and the skin needs light."""
 
     brightness: float
+    """Of the brightest tenth of the hand, or of the picture if no hand was found."""
     left: bool | None = None
     palm_px: float | None = None
     skin_degrees: float | None = None
@@ -43,12 +44,13 @@ FOUND: dict[str, Callable[[Traits], bool | None]] = {
 
 def measure(pixels: np.ndarray, hand: Hand | None) -> Traits:
     step = max(max(pixels.shape) // 64, 1)
-    brightness = float(np.percentile(pixels[::step, ::step].max(axis=2), 95))
+    colours = _skin_colours(pixels, hand) if hand else pixels[::step, ::step].reshape(-1, 3)
+    levels = colours.max(axis=1)
+    brightness = float(np.percentile(levels, 90))
     if hand is None:
         return Traits(brightness)
-    return Traits(
-        brightness, hand.left, hand.palm_px, _skin(pixels, hand) if brightness >= DIM_LEVEL else None
-    )
+    lit = np.median(colours[levels >= np.median(levels)], axis=0)  # the rest may lie in shadow
+    return Traits(brightness, hand.left, hand.palm_px, _typology(lit) if brightness >= DIM_LEVEL else None)
 
 
 def complete(traits: Sequence[Traits]) -> list[Traits]:
@@ -71,18 +73,18 @@ def complete(traits: Sequence[Traits]) -> list[Traits]:
     ]
 
 
-def _skin(pixels: np.ndarray, hand: Hand) -> float:
-    """The individual typology angle of the median colour along the bones from wrist to middle joints."""
-    flat = hand.points[:, :2]
-    shares = np.linspace(0.2, 1, 5)[:, None, None]
-    spots = np.concatenate([flat[a] + shares * (flat[b] - flat[a]) for a, b in _SKIN_BONES]).reshape(-1, 2)
+def _skin_colours(pixels: np.ndarray, hand: Hand) -> np.ndarray:
+    """Along each finger's line, from the wrist to its middle joint."""
+    starts, ends = hand.points[[0, 0, 0, 0, 5, 9, 13, 17], :2], hand.points[[5, 9, 13, 17, 6, 10, 14, 18], :2]
+    spots = (starts + np.linspace(0.2, 1, 5)[:, None, None] * (ends - starts)).reshape(-1, 2)
     x, y = np.rint(spots).astype(int).clip(0, np.array(pixels.shape[1::-1]) - 1).T
-    colour = np.median(pixels[y, x], axis=0).astype(np.float32) / 255
-    lightness, _, yellow = cv2.cvtColor(colour.reshape(1, 1, 3), cv2.COLOR_BGR2Lab).ravel().tolist()
+    return pixels[y, x]
+
+
+def _typology(colour: np.ndarray) -> float:
+    lab = cv2.cvtColor((colour / 255).astype(np.float32).reshape(1, 1, 3), cv2.COLOR_BGR2Lab)
+    lightness, _, yellow = lab.ravel().tolist()
     return math.degrees(math.atan2(lightness - 50, max(yellow, 1)))
-
-
-_SKIN_BONES = (([0, 0, 0, 0], [5, 9, 13, 17]), ([5, 9, 13, 17], [6, 10, 14, 18]))
 
 
 def _as_left(pixels: np.ndarray, hand: Hand | None, _: np.random.Generator) -> np.ndarray:

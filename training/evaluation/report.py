@@ -113,12 +113,14 @@ class Evaluation:
         model, letters = results.model, results.letters
         signers = {sample.signer for sample in results.samples if not sample.source.gesture}
         signers |= {trial.signer for trials in results.trials.values() for trial in trials}
+        gestures = {sample.source.gesture for sample in results.samples}
         return {
             "name": model.name,
             "sha256": hashlib.sha256(model.network).hexdigest(),
             "alphabet": model.alphabet,
             "threshold": model.threshold,
             "signers_in_training": in_training(model, signers),
+            "gestures_in_training": sorted(gestures.intersection(model.card.get("gestures") or ())),
             "summary": figures.shares(letters),
             "as_published": figures.as_published(results.samples, model.labels),
             "kinds": {

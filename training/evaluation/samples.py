@@ -43,8 +43,8 @@ class Reader:
     """Gives a sample for each model, in their order. A picture is tracked once, however many there are."""
 
     def __init__(self, models: Sequence[Model], tracker: Tracker, build: bool = False) -> None:
-        remembering = _Remembering(tracker)
-        self._observers = [Observer(model, remembering) for model in models]
+        self._tracker = tracker
+        self._observers = [Observer(model, tracker) for model in models]
         self._builders = conditions.BUILT if build else {}
 
     def photo(self, source: Source) -> list[Sample]:
@@ -76,9 +76,9 @@ class Reader:
             yield self._samples(source, label, signer, [Sighting(0.0, hand, each) for each in scores], row)
 
     def _look(self, source: Source, pixels: np.ndarray) -> list[Sample]:
-        return self._samples(
-            source, source.label, source.signer, [each.look(pixels) for each in self._observers]
-        )
+        frame, hand = Frame(pixels, 0.0), self._tracker.find(pixels)
+        sightings = [observer.judge(frame, hand) for observer in self._observers]
+        return self._samples(source, source.label, source.signer, sightings)
 
     def _samples(
         self, source: Source, label: str, signer: str, sightings: list[Sighting], row: int | None = None
@@ -90,22 +90,3 @@ class Reader:
                 Sample(source, label, signer, light, sighting.shown(observer.model.threshold), row)
             )
         return samples
-
-
-class _Remembering:
-    """A tracker that answers from memory when asked about the same photo again."""
-
-    def __init__(self, tracker: Tracker) -> None:
-        self._tracker = tracker
-        self._last: tuple[np.ndarray, Hand | None] | None = None
-
-    def find(self, pixels: np.ndarray) -> Hand | None:
-        if self._last is None or self._last[0] is not pixels:
-            self._last = pixels, self._tracker.find(pixels)
-        return self._last[1]
-
-    def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
-        return self._tracker.follow(frame, signing)
-
-    def reset(self) -> None:
-        self._tracker.reset()

@@ -35,6 +35,8 @@ def points(gain: float | None) -> str:
 def warnings(report: Figures) -> Iterator[str]:
     """What would make the figures mislead."""
     for model in report["models"]:
+        if gestures := model["gestures_in_training"]:
+            yield f"{model['name']} was trained on the gestures {_listed(gestures)}; expect less on new ones"
         seen = model["signers_in_training"]
         if seen is None:
             yield f"{model['name']} does not say who it was trained on; check that these signers are new"
