@@ -108,9 +108,7 @@ def main() -> None:
             raise SystemExit(
                 f"{path} was trained on {', '.join(sorted(trained))}; give one that left them out"
             )
-        photos = _look(
-            observer, (s for s in find_sources([args.data / alphabet.name]) if usable(s, alphabet, signers))
-        )
+        photos = _look(observer, photos_of(args.data, alphabet, role))
         people = len({photo.signer for photo in photos})
         unseen = sum(photo.sighting.hand is None for photo in photos)
         print(f"{path}: {len(photos)} photos of {people} {role} signers; no hand found in {unseen}")
@@ -123,10 +121,16 @@ def main() -> None:
             _print_copies(observer.model, alphabet)
 
 
-def usable(source: Source, alphabet: Alphabet, signers: set[str]) -> bool:
-    # Kaggle's signer makes these letters in ways of his own, which a lesson should not accept.
-    textbook = not (source.signer.startswith("kaggle/") and source.label in "MNTPG")
-    return source.signer in signers and source.label in alphabet.still_letters and textbook
+def photos_of(data: Path, alphabet: Alphabet, role: str) -> list[Source]:
+    signers, takes = left_out(alphabet.name, role), defaultdict(list)
+    for source in find_sources([data / alphabet.name]):
+        # Kaggle's signer has shapes of their own for these, which a lesson should not accept.
+        textbook = not (source.signer.startswith("kaggle/") and source.label in "MNTPG")
+        if source.signer in signers and source.label in alphabet.still_letters and textbook:
+            takes[source.signer, source.label].append(source)
+    # In tuning, one signer's hundreds of neighbouring frames must not outvote the others.
+    thinned = (take[:: max(len(take) // 20, 1)] if role == "tune" else take for take in takes.values())
+    return list(itertools.chain(*thinned))
 
 
 def _look(observer: Observer, sources: Iterable[Source]) -> list[Photo]:

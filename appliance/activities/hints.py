@@ -1,11 +1,12 @@
 """One change that would turn a pupil's hand into the letter.
 
-Each candidate is carried out on the pupil's own landmarks, with the reference hand's fingers, and scored
-by the model. Only a change that then passes is ever suggested.
+Each candidate is carried out on the pupil's own landmarks, and scored by the model.
+Only a change that then passes is ever suggested.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,10 +22,21 @@ GAP_PALMS = 0.12
 THUMB_PALMS = 0.2
 TURN_DEGREES = 40
 # How far a reference finger's tip turns from the palm's line when we call it straight, or only curved.
-STRAIGHT_DEGREES = 50
+STRAIGHT_DEGREES = 60
 CURVED_DEGREES = 115
+WRONG_DEGREES = 95  # a finger this far from the reference is open where it should be closed, or the reverse
 
 _LONG_FINGERS = tuple(FINGERS)[1:]
+# Where the thumb goes in the letters that differ by little else, and how many fingers move with it,
+# counted from the thumb. These hold in both LSM and ASL.
+_THUMB_PLACES = {
+    "S": (Say.THUMB_OVER, 1),
+    "T": (Say.THUMB_BETWEEN, 2),
+    "N": (Say.THUMB_UNDER_TWO, 3),
+    "M": (Say.THUMB_UNDER_THREE, 4),
+    "O": (Say.CLOSE_RING, 5),
+    "C": (Say.OPEN_RING, 5),
+}
 _PALM = [0, 5, 9, 13, 17]
 
 
@@ -39,7 +51,9 @@ def find_hint(classifier: Classifier, pose: np.ndarray, letter: str, reference: 
     try:
         # The picture may have failed a hand whose landmarks pass already: a change must also help.
         before = classifier.score_pose(pose.astype(np.float32)).get(letter, 0.0)
-        for _, hint, followed in sorted(_candidates(pose, reference), key=lambda candidate: -candidate[0]):
+        for _, hint, followed in sorted(
+            _candidates(pose, letter, reference), key=lambda candidate: -candidate[0]
+        ):
             scores = classifier.score_pose(followed.astype(np.float32))
             if RULE.accepts(scores, letter) and scores[letter] > before:
                 return hint
@@ -48,17 +62,53 @@ def find_hint(classifier: Classifier, pose: np.ndarray, letter: str, reference: 
     return None
 
 
-def _candidates(pose: np.ndarray, reference: np.ndarray) -> Iterator[tuple[float, Hint, np.ndarray]]:
-    """Each change, with how much it matters and the hand that follows it."""
+def _candidates(
+    pose: np.ndarray, letter: str, reference: np.ndarray
+) -> Iterator[tuple[float, Hint, np.ndarray]]:
+    """Each change, with how far it moves the fingertips that it names, and the hand that follows it."""
     ideal = _aligned(reference, pose)
-    for hint in (*_curl_hints(pose, ideal), *_gap_hints(pose, ideal), *_thumb_hints(pose, ideal)):
-        followed = pose.copy()
-        for finger in hint.fingers:
-            base, *joints = FINGERS[finger]
-            followed[joints] = ideal[joints] - ideal[base] + pose[base]
-        tips = [FINGERS[finger][-1] for finger in hint.fingers]
-        yield float(np.linalg.norm(followed[tips] - pose[tips], axis=1).sum()), hint, followed
-    yield from _turn(pose, reference)
+    changes = [(hint, hint.fingers) for hint in (*_curl_hints(pose, ideal), *_gap_hints(pose, ideal))]
+    if letter in _THUMB_PLACES:
+        say, count = _THUMB_PLACES[letter]
+        changes.append((Hint(say, ("thumb",)), tuple(FINGERS)[:count]))
+    else:
+        changes += [(hint, hint.fingers) for hint in _thumb_hints(pose, ideal)]
+    for hint, moved in changes:
+        # A lenient model may pass half a mend, which would teach a wrong shape.
+        if _others_are_close(pose, ideal, hint.fingers):
+            followed = _grafted(pose, ideal, {finger: finger for finger in moved})
+            tips = [FINGERS[finger][-1] for finger in hint.fingers]
+            palms = float(np.linalg.norm(followed[tips] - pose[tips], axis=1).sum())
+            yield palms, hint, followed
+            if hint.say in (Say.STRAIGHTEN, Say.BEND) and (twin := _twin(ideal, hint.fingers)):
+                yield palms, hint, _grafted(pose, pose, dict.fromkeys(moved, twin))
+    if _others_are_close(pose, ideal, ()):
+        yield from _turn(pose, reference)
+
+
+def _grafted(pose: np.ndarray, donor: np.ndarray, fingers: dict[str, str]) -> np.ndarray:
+    """The pose, with each of those fingers held as one of the donor's is."""
+    grafted = pose.copy()
+    for finger, model in fingers.items():
+        (base, *joints), (model_base, *model_joints) = FINGERS[finger], FINGERS[model]
+        grafted[joints] = donor[model_joints] - donor[model_base] + pose[base]
+    return grafted
+
+
+def _twin(ideal: np.ndarray, fingers: tuple[str, ...]) -> str | None:
+    """A neighbour that the letter holds as it does those fingers. A pupil will line them up with it."""
+    for pair in pairwise(_LONG_FINGERS):
+        first, second = (_curl_degrees(ideal, finger) for finger in pair)
+        if len(outside := set(pair) - set(fingers)) == 1 and abs(first - second) < CURL_DEGREES:
+            return outside.pop()
+    return None
+
+
+def _others_are_close(pose: np.ndarray, ideal: np.ndarray, fingers: tuple[str, ...]) -> bool:
+    others = (finger for finger in _LONG_FINGERS if finger not in fingers)
+    return all(
+        abs(_curl_degrees(pose, other) - _curl_degrees(ideal, other)) < WRONG_DEGREES for other in others
+    )
 
 
 def _aligned(reference: np.ndarray, pose: np.ndarray) -> np.ndarray:

@@ -73,7 +73,7 @@ def _word_to_spell(
         if index > position or index in skipped:
             colour, ink = paint.SLATE, paint.MIST
         paint.card(canvas, tile, colour, round(1.5 * unit))
-        paint.text(canvas, tile, character, round(min(9 * unit, 0.85 * tile.width)), ink)
+        paint.text(canvas, tile, character, round(min(8.4 * unit, 0.85 * tile.width)), ink)
 
 
 def _steps(canvas: np.ndarray, rect: Rect, unit: float, done: int, total: int) -> None:

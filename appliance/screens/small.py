@@ -71,7 +71,10 @@ def _free(pen: _Pen, view: View) -> None:
     elif view.say is Say.RAISE_HAND and view.presses:
         _header(pen, view, texts.message(view), view.alphabet.upper())
         keys = _keys(view, view.presses)
-        held = [f"{texts.name('hold', view.language)} {key}" for key in _keys(view, view.holds)]
+        hold = texts.name("hold", view.language)
+        held = [
+            f"{hold} {button.value}: {texts.name(action, view.language)}" for button, action in view.holds
+        ]
         top = 22 if view.word else 28
         for number, line in enumerate(["   ".join(keys[:2]), *keys[2:], *held]):
             pen.line(line, _SMALL_PX, top + 11 * number)
@@ -92,9 +95,10 @@ def _lesson(pen: _Pen, view: View) -> None:
     left = _LETTER_WIDTH + 1 if view.letter else 0
     if view.say is Say.RIGHT:
         pen.stroke((41, 34), (47, 40), (57, 25), width=3)
-        left = 60
+        left = 64
     pen.paragraph(texts.message(view), left, 13, bottom)
-    pen.line(" ".join(_keys(view, view.presses)), _SMALL_PX, 61)
+    for (button, _), key in zip(view.presses, _keys(view, view.presses), strict=True):
+        pen.line(key, _SMALL_PX, 61, align=(button - 1) / 2)
 
 
 def _word_to_spell(pen: _Pen, word: str, position: int, pupil: str) -> None:

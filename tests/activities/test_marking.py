@@ -39,6 +39,8 @@ def shipped():
         ("lsm", "U", "R", Say.CROSS, "index middle"),
         ("lsm", "A", "L", Say.STRAIGHTEN, "index"),
         ("lsm", "B", "U", Say.BEND, "ring little"),
+        ("lsm", "S", "T", Say.THUMB_BETWEEN, "thumb"),
+        ("lsm", "C", "O", Say.CLOSE_RING, "thumb"),
         ("asl", "I", "Y", Say.THUMB_OUT, "thumb"),
         ("asl", "Y", "I", Say.THUMB_IN, "thumb"),
     ],
@@ -64,6 +66,16 @@ def test_no_hint_is_given_unless_following_it_passes():
     poses = load_alphabet("lsm").poses
     for made, asked in itertools.permutations("AGHUVW", 2):
         assert find_hint(Unmoved(), poses[made], asked, poses[asked]) is None
+
+
+def test_half_a_mend_is_no_hint_even_if_the_model_would_pass_it():
+    class Lenient(Likeness):
+        def score_pose(self, pose):
+            return {"L": min(float(np.linalg.norm(pose[8])) / 2, 1)}
+
+    poses = load_alphabet("lsm").poses
+    assert find_hint(Lenient(), poses["A"], "L", poses["L"]) == Hint(Say.STRAIGHTEN, ("index",))
+    assert find_hint(Lenient(), poses["I"], "L", poses["L"]) is None
 
 
 def test_a_model_that_reads_only_pictures_gives_no_hint():
