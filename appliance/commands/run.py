@@ -1,9 +1,10 @@
 """`fingerspell run`: the daemon."""
 
 import argparse
+import contextlib
 from pathlib import Path
 
-from appliance.devices.cameras import CAMERA_NAMES, is_video, video_path
+from appliance.devices.cameras import CAMERA_NAMES, is_drawn, is_video, open_camera
 from appliance.devices.displays.records import PngFolder
 from appliance.errors import FingerspellError, SettingsError
 from appliance.reading.classifier import Classifier
@@ -38,8 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     home = Home.find()
     overrides = _overrides(args)
-    _check(args, LiveSettings(None, overrides))
     models = _models(args, home, overrides)
+    _check(args, LiveSettings(None, overrides))
     settings = LiveSettings(args.settings or home.settings, overrides)
     if not (plays_video := is_video(settings.current.camera)):
         process.refuse_second_station(home)
@@ -72,8 +73,9 @@ def _check(args: argparse.Namespace, typed: LiveSettings) -> None:
     if args.settings:
         args.settings.stat()
         load_settings(args.settings)
-    if is_video(typed.current.camera):
-        video_path(typed.current.camera)
+    if is_video(typed.current.camera) or is_drawn(typed.current.camera):
+        with contextlib.closing(open_camera(typed.current.camera, typed.current.alphabet)) as camera:
+            camera.read()
     if typed.current.tracker != TRACKERS[0]:
         open_tracker(typed.current.tracker)
     if args.png:

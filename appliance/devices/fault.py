@@ -15,4 +15,4 @@ def explain(device: str, error: Exception) -> str:
     """One line about any error, including those that no adapter foresaw."""
     if isinstance(error, FingerspellError):
         return str(error)
-    return " ".join(f"{device}: {type(error).__name__}: {error}; run `fingerspell doctor`".split())
+    return " ".join(f"{device}: {type(error).__name__}: {error}; check its cable, or reboot".split())

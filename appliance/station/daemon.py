@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 from appliance.activities.desk import Desk, Options
-from appliance.activities.view import Fault
+from appliance.activities.view import Fault, View
 from appliance.alphabets import load_alphabet
 from appliance.devices import board
 from appliance.devices.cameras.feed import Feed
@@ -55,6 +55,11 @@ class Station:
         self._stream: Feed | None = None
         self._configure()  # now, so that the camera opens while the networks load
 
+    @property
+    def view(self) -> View:
+        """What the screens have last been given."""
+        return self._scene.view
+
     def run(self) -> None:
         """Until `stop`, or the end of a video. Raises when the video is damaged, or a restart is the cure."""
         while not self._stopping and self.step():
@@ -91,7 +96,7 @@ class Station:
         return self._equipment.close()
 
     def status(self) -> Status:
-        now, pipeline, view = time.monotonic(), self._pipeline, self._scene.view
+        now, pipeline, view = time.monotonic(), self._pipeline, self.view
         return Status(
             os.getpid(),
             round(now - self._started, 1),
@@ -154,7 +159,7 @@ class Station:
 
     def _configure(self) -> None:
         settings = self._settings.current
-        if self._scene.view.idle or settings.alphabet != self._applied[0].alphabet:
+        if self.view.idle or settings.alphabet != self._applied[0].alphabet:
             self._pupils_alphabet = ""
         if (settings, self._alphabet) == self._applied:
             return
@@ -194,8 +199,7 @@ class Station:
 
     def _say(self, word: str) -> None:
         """In the alphabet's language, which need not be the screens'."""
-        view = self._scene.view
-        self._equipment.say(word, load_alphabet(view.alphabet).language or view.language)
+        self._equipment.say(word, load_alphabet(self.view.alphabet).language or self.view.language)
 
     def _switch_alphabet(self) -> None:
         self._pupils_alphabet = self._reader.alphabet_after(self._alphabet)

@@ -23,7 +23,7 @@ def change_settings(home: Home, values: Mapping[str, object]) -> set[str]:
             if value is None and not spellings:
                 known_key(key)
             wanted = [] if value is None else [list(value) if isinstance(value, tuple) else value]
-            if [stored[name] for name in spellings] == wanted:
+            if repr([stored[name] for name in spellings]) == repr(wanted):  # since True == 1
                 continue
             changed.add(key)
             for name in spellings[len(wanted) :]:

@@ -1,5 +1,6 @@
 """Telling systemd that the daemon is ready, alive and how it is doing. Silent when run by hand."""
 
+import contextlib
 import math
 import os
 
@@ -45,4 +46,5 @@ class Notifier:
 
     def _send(self, lines: list[str]) -> None:
         if lines and self._notify:
-            self._notify("\n".join(lines))
+            with contextlib.suppress(OSError):  # nobody listens, which is no reason to stop reading
+                self._notify("\n".join(lines))

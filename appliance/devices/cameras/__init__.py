@@ -1,6 +1,9 @@
 """Cameras by name: `auto`, `pi`, `usb`, a webcam's number or /dev path, `drawn[:WORD]` or a video file."""
 
-from collections.abc import Iterator
+import atexit
+import os
+import sys
+from collections.abc import Generator
 from pathlib import Path
 
 from appliance.devices.cameras.camera import STALL_SECONDS, Camera
@@ -21,7 +24,11 @@ def is_drawn(name: str) -> bool:
 
 def is_video(name: str) -> bool:
     """Whether the name is a file's, and so neither a device's nor the drawn hand's."""
-    is_device = name.lower() in ("auto", "pi", "usb") or name.isdecimal() or name.startswith("/dev/")
+    is_device = (
+        name.lower() in ("auto", "pi", "usb")
+        or name.isdecimal()
+        or name.startswith(("/dev/video", "/dev/v4l/"))
+    )
     return not (is_device or is_drawn(name))
 
 
@@ -56,7 +63,9 @@ def open_camera(name: str = "auto", alphabet: str = "lsm", fast: bool = False) -
     return Webcam(found[0])
 
 
-def camera_frames(name: str = "auto", rotation: int = 0, alphabet: str = "lsm") -> Iterator[Frame]:
+def camera_frames(
+    name: str = "auto", rotation: int = 0, alphabet: str = "lsm"
+) -> Generator[Frame, None, None]:
     """A live camera's newest frame at each step, or all of a video's without waiting.
 
     Raises DeviceError when the camera is absent or fails. Closing the iterator closes the camera.
@@ -69,4 +78,10 @@ def camera_frames(name: str = "auto", rotation: int = 0, alphabet: str = "lsm") 
         for message in feed.faults.values():
             raise DeviceError(message)
     finally:
-        feed.close()
+        if not feed.close():
+            atexit.register(_leave_at_once)  # hooks run last first, and picamera2's would wait for ever
+
+
+def _leave_at_once() -> None:
+    sys.stdout.flush()
+    os._exit(1)

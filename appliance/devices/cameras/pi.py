@@ -85,5 +85,5 @@ def _full_view_mode(modes: list[dict[str, Any]]) -> dict[str, Any]:
 
     fast = [mode for mode in modes if mode["fps"] >= FPS] or modes
     # Binned modes of one sensor differ by a few rows of margin.
-    wide = [mode for mode in fast if view(mode) >= 0.95 * max(map(view, fast))]
+    wide = [mode for mode in fast if view(mode) >= 0.99 * max(map(view, fast))]
     return min(wide, key=lambda mode: (mode["size"][0] * mode["size"][1], -mode["bit_depth"]))

@@ -1,0 +1,167 @@
+"""Checking each part of a station. It changes nothing, and may run beside the daemon."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from appliance.devices import board, speech
+from appliance.devices.buttons import Buttons
+from appliance.devices.cameras import camera_frames
+from appliance.devices.displays.framebuffer import Framebuffer
+from appliance.devices.displays.oled import Oled
+from appliance.devices.displays.page import Page
+from appliance.devices.fault import explain
+from appliance.errors import DeviceError, FingerspellError
+from appliance.reading.classifier import Classifier
+from appliance.station.equipment import NOT_READY, SCREENS, displays_of
+from appliance.station.home import OVERLAY_WARNING, Home, is_overlaid
+from appliance.station.model_store import ModelStore
+from appliance.station.settings import Settings, salvage_settings
+from appliance.station.status import Status, read_status
+from appliance.vision.tracker import open_tracker
+
+HOT_CELSIUS = 80  # where a Pi 4 starts to slow itself
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    verdict: Literal["ok", "note", "fault"]
+    message: str
+    """What was found or, if not ok, what is wrong and how to mend it."""
+
+
+def check_station(home: Home) -> Iterator[Finding]:
+    settings, problems = salvage_settings(home.settings)
+    yield from (Finding("settings", "fault", problem) for problem in problems)
+    if not problems:
+        yield Finding("settings", "ok", str(home.settings) if home.settings.exists() else "the defaults")
+    yield from _card(home)
+    yield _try("tracker", lambda: _tracker(settings))
+    store = ModelStore(home.models)
+    for alphabet in dict.fromkeys([settings.alphabet, *store.alphabets()]):
+        yield _try("model", functools.partial(_model, store, alphabet))
+    status, finding = _daemon(home)
+    yield finding
+    yield from _devices(home, settings, status)
+    yield from _power()
+
+
+def _try(part: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(part, "ok", check())
+    except Exception as error:  # drivers raise what they like, and the other parts still need their check
+        return Finding(part, "fault", explain(part, error).removeprefix(f"{part}: "))
+
+
+def _card(home: Home) -> Iterator[Finding]:
+    if faults := board.card_faults(home.folder):
+        yield Finding("card", "fault", *faults.values())
+    elif is_overlaid():
+        yield Finding("card", "note", OVERLAY_WARNING)
+    else:
+        yield Finding("card", "ok", "it has room")
+    if home.folder.exists() and not faults:
+        yield _try("permission", lambda: _permission(home))
+
+
+def _permission(home: Home) -> str:
+    home.require_writable()
+    return f"this user may change {home.folder}"
+
+
+def _tracker(settings: Settings) -> str:
+    open_tracker(settings.tracker)
+    return settings.tracker
+
+
+def _model(store: ModelStore, alphabet: str) -> str:
+    opened = store.open(alphabet, Classifier)
+    if opened.fault:
+        raise FingerspellError(f"{opened.fault} ({opened.name} is used meanwhile)")
+    return f"{opened.name} ({alphabet})"
+
+
+def _daemon(home: Home) -> tuple[Status | None, Finding]:
+    try:
+        status = read_status(home)
+    except FingerspellError as error:
+        return None, Finding("station", "fault", str(error))
+    if status and "storage" in status.faults:
+        return status, Finding("station", "fault", status.faults["storage"])
+    if status:
+        return status, Finding("station", "ok", f"running, at {status.fps:.0f} frames a second")
+    if home.is_installed:
+        advice = "run `sudo systemctl start fingerspell`; `journalctl -u fingerspell` says why it stopped"
+        return None, Finding("station", "fault", f"not running; {advice}")
+    return None, Finding("station", "note", "not running; start it with: fingerspell run")
+
+
+def _devices(home: Home, settings: Settings, status: Status | None) -> Iterator[Finding]:
+    checks: dict[str, Callable[[], str]] = {
+        "camera": lambda: _camera(settings),
+        "oled": lambda: _oled(settings),
+        "hdmi": Framebuffer(settings.framebuffer).find,
+        "page": lambda: _opened(Page(settings.page_port)),
+        "buttons": lambda: _opened(Buttons(settings.buttons, lambda button, long: None)),
+        "speech": lambda: _speech(settings),
+    }
+    extras = ["buttons"] * bool(settings.buttons) + ["speech"] * settings.speech
+    wanted = status.devices if status else ["camera", *displays_of(settings, home), *extras]
+    found = {name: _told(name, status) or _try(name, checks[name]) for name in checks if name in wanted}
+    has_screen = any(found[name].verdict == "ok" for name in SCREENS if name in found)
+    for name, finding in found.items():
+        if finding.verdict == "fault" and name in SCREENS and name not in settings.displays and has_screen:
+            yield Finding(name, "note", f"if the station should have one: {finding.message}")
+        else:
+            yield finding
+
+
+def _told(name: str, status: Status | None) -> Finding | None:
+    """The daemon holds its devices, and has its own permissions, so its word counts for them."""
+    if status is None:
+        return None
+    for kind, message in status.faults.items():
+        if kind.partition("_")[0] == name:
+            return Finding(name, "fault", message.removeprefix(f"{name}: "))
+    if name == "speech" or (name in SCREENS and status.devices[name] in NOT_READY):
+        return None  # it has not tried yet, or has stopped saying why
+    return Finding(name, "ok", status.devices[name])
+
+
+def _camera(settings: Settings) -> str:
+    with contextlib.closing(camera_frames(settings.camera, settings.rotation, settings.alphabet)) as frames:
+        height, width = next(frames).pixels.shape[:2]
+    return f"{settings.camera}, {width} × {height}"
+
+
+def _oled(settings: Settings) -> str:
+    with contextlib.closing(Oled(settings.oled_controller, settings.oled_bus, settings.oled_address)) as oled:
+        return oled.find()
+
+
+def _opened(device: Page | Buttons) -> str:
+    with contextlib.closing(device):
+        return device.open()
+
+
+def _speech(settings: Settings) -> str:
+    if fault := speech.check(settings.speech_device):
+        raise DeviceError(fault)
+    return settings.speech_device
+
+
+def _power() -> Iterator[Finding]:
+    if (celsius := board.temperature_celsius()) is not None:
+        hot = celsius >= HOT_CELSIUS
+        advice = "; add a heat sink or a fan, and keep it out of the sun" if hot else ""
+        yield Finding("temperature", "fault" if hot else "ok", f"{celsius:.0f} °C{advice}")
+    if flags := board.throttling():
+        weak = any(flag.startswith("under-voltage") for flag in flags)
+        advice = "use a 5.1 V, 3 A supply with its own cable" if weak else "add a heat sink or a fan"
+        now = any(flag.endswith("now") for flag in flags)
+        yield Finding("power", "fault" if now else "note", f"{', '.join(flags)}; {advice}")
+    elif flags is not None:
+        yield Finding("power", "ok", "never throttled")
