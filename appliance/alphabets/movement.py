@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 CHANNELS = ("right", "up", "forward", "tilt", "nod", "twist")
 """A right hand's place as its signer sees it: the wrist's travel in palms, then turns about it in degrees.
@@ -12,6 +13,10 @@ CHANNELS = ("right", "up", "forward", "tilt", "nod", "twist")
 `tilt` leans an upright hand to the right, `nod` tips it forward, `twist` turns a forward palm to the left.
 """
 CAMERA_PALMS = 7.0  # about 65 cm, a pupil at a desk
+
+_PARENTS = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
+_TO_BONES = np.eye(21) - np.eye(21)[_PARENTS] * (np.arange(21) > 0)[:, None]
+_TO_JOINTS = np.linalg.inv(_TO_BONES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,24 +26,25 @@ class Variant:
     name: str
     seconds: float
     places: np.ndarray = field(repr=False)
-    """The places that the hand passes at even times, one row of CHANNELS each. The first is all zero."""
+    """The places that the hand passes at even times, from first to last: one row of CHANNELS each."""
     curved: bool = False
     """Whether the hand sweeps through the places, and does not turn sharply at each."""
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any]) -> "Variant":
-        places = [[place.get(channel, 0.0) for channel in CHANNELS] for place in ({}, *table["places"])]
-        return cls(table["name"], table["seconds"], np.array(places), table.get("curved", False))
+        places = [[place.get(channel, 0.0) for channel in CHANNELS] for place in table["places"]]
+        return cls(table["name"], table["seconds"], np.array(places, float), table.get("curved", False))
 
-    def place_at(self, share: float) -> np.ndarray:
-        """The place once `share` of the time, from 0 to 1, has passed."""
+    def place_at(self, share: ArrayLike) -> np.ndarray:
+        """The place once `share` of the time, from 0 to 1, has passed; or one for each of many shares."""
         legs = len(self.places) - 1
-        along = (ease(share) if self.curved else min(max(share, 0.0), 1.0)) * legs
-        leg = min(int(along), legs - 1)
-        part = along - leg
-        before, start, end, after = self.places[np.clip(np.arange(leg - 1, leg + 3), 0, legs)]
+        along = (ease(share) if self.curved else np.clip(share, 0, 1)) * legs
+        leg = np.minimum(along.astype(int), legs - 1)
+        part = (along - leg)[..., None]
+        start, end = self.places[leg], self.places[leg + 1]
         if not self.curved:
             return start + (end - start) * ease(part)
+        before, after = self.places[np.maximum(leg - 1, 0)], self.places[np.minimum(leg + 2, legs)]
         bend = (1 - part) * (2 * start - before - end) + part * (2 * end - start - after)  # Catmull-Rom
         return start + (end - start) * part + bend * part * (1 - part) / 2
 
@@ -46,33 +52,65 @@ class Variant:
 @dataclass(frozen=True, eq=False)
 class Movement:
     sign: str
-    """The text that it spells: a letter, or LL or RR."""
+    """The text that it spells: a letter, or a pair such as LL."""
     base: str | None
     """The still letter with the same handshape, if there is one."""
     tip: int
     """The landmark that draws the path."""
     variants: tuple[Variant, ...]
     """The first is the one to teach."""
+    resembles: tuple[str, ...] = ()
+    """Other still letters that a model may take its handshape for."""
+    repeats: bool = False
+    """Whether making it twice spells it twice. A wrist that goes on rocking is still one letter."""
 
     @classmethod
     def from_table(cls, sign: str, table: Mapping[str, Any]) -> "Movement":
-        return cls(sign, table.get("base"), table["tip"], tuple(map(Variant.from_table, table["variants"])))
+        variants = tuple(map(Variant.from_table, table["variants"]))
+        resembles = tuple(table.get("resembles", ""))
+        return cls(sign, table.get("base"), table["tip"], variants, resembles, table.get("repeats", False))
+
+    @property
+    def slides(self) -> bool:
+        """Whether it is only its base letter doubled by a slide, as LL and RR are."""
+        return self.base is not None and self.sign == self.base * 2
 
 
-def ease(share: float) -> float:
+def ease(share: ArrayLike) -> np.ndarray:
     """From 0 to 1 with a gentle start and stop, as a hand moves."""
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)
+    within = np.minimum(np.maximum(share, 0.0), 1.0)
+    return within * within * (3 - 2 * within)
 
 
 def placed(pose: np.ndarray, place: np.ndarray) -> np.ndarray:
-    """A right hand's pose moved to a place, as an unmirrored camera sees it: larger as it comes forward."""
-    right, up, forward = place[:3]
-    (cos_t, cos_n, cos_w), (sin_t, sin_n, sin_w) = (
-        np.cos(np.radians(place[3:])),
-        np.sin(np.radians(place[3:])),
-    )
-    tilt = np.array([[cos_t, sin_t, 0], [-sin_t, cos_t, 0], [0, 0, 1]])
-    nod = np.array([[1, 0, 0], [0, cos_n, -sin_n], [0, sin_n, cos_n]])
-    twist = np.array([[cos_w, 0, -sin_w], [0, 1, 0], [sin_w, 0, cos_w]])
-    return (pose @ (tilt @ nod @ twist).T - (right, up, 0)) * CAMERA_PALMS / (CAMERA_PALMS - forward)
+    """A right hand's pose moved to a place, as an unmirrored camera sees it: larger as it comes forward.
+
+    Takes one pose and place, or arrays of them.
+    """
+    right, up, forward, *turns = np.moveaxis(place, -1, 0)[..., None]
+    cos, sin = np.cos(np.radians(turns)), np.sin(np.radians(turns))
+    x, y, z = np.moveaxis(pose, -1, 0)
+    x, z = cos[2] * x - sin[2] * z, sin[2] * x + cos[2] * z
+    y, z = cos[1] * y - sin[1] * z, sin[1] * y + cos[1] * z
+    x, y = cos[0] * x + sin[0] * y, cos[0] * y - sin[0] * x
+    return np.stack([x - right, y - up, z], axis=-1) * (CAMERA_PALMS / (CAMERA_PALMS - forward))[..., None]
+
+
+def between(start: np.ndarray, end: np.ndarray, share: ArrayLike) -> np.ndarray:
+    """A pose on the way, or an array of them. Bones turn and keep their length, where joints would cut corners."""
+    part = np.asarray(share)[..., None, None]
+    first, last = _TO_BONES @ start, _TO_BONES @ end
+    both = start + end
+    # A finger that opens or closes swings out on the palm's side of the hand, not through itself.
+    palm_side = _unit(np.cross(both[..., 17:18, :], both[..., 5:6, :]))
+    opposed = np.maximum(-(_unit(first) * last).sum(axis=-1, keepdims=True), 0)
+    bones = first + (last - first) * part + 2 * part * (1 - part) * opposed * palm_side
+    return _TO_JOINTS @ (_unit(bones) * (_length(first) * (1 - part) + _length(last) * part))
+
+
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(_length(vectors), 1e-6)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from appliance.alphabets.alphabet import REST, Alphabet, CannotSpellError
-from appliance.alphabets.movement import CHANNELS, Variant, ease, placed
+from appliance.alphabets.movement import CHANNELS, Variant, between, ease, placed
 
 # A learner's pace, in seconds at speed 1.
 HOLD_SECONDS = 0.7
@@ -19,8 +19,8 @@ PAUSE_SECONDS = 1.6  # between words, at any speed
 DROP_PALMS = 3.0  # how far below its place the hand appears and vanishes
 
 DOUBLES = {
-    "slide": Variant.from_table({"name": "slide", "seconds": 0.3, "places": [{"right": 0.8}]}),
-    "bounce": Variant.from_table({"name": "bounce", "seconds": 0.4, "places": [{"up": -0.45}, {}]}),
+    "slide": Variant.from_table({"name": "slide", "seconds": 0.3, "places": [{}, {"right": 0.8}]}),
+    "bounce": Variant.from_table({"name": "bounce", "seconds": 0.4, "places": [{}, {"up": -0.45}, {}]}),
 }
 """Ways to double a letter, beside "again", which relaxes the hand and forms the letter anew."""
 
@@ -102,12 +102,13 @@ class Performance:
             return None
         share = (seconds - start.seconds) / (end.seconds - start.seconds)
         if end.variant:
-            place = start.place + self._sized(end.variant.place_at(share))
+            place = start.place + self._sized(end.variant.place_at(share) - end.variant.places[0])
         else:
             place = start.place + (end.place - start.place) * ease(share)
         waves = np.sin(2 * np.pi * self._sway_hertz * seconds + self._sway_phases) @ (1.0, 0.5, 0.2)
         sway = self._tremor * waves * (1, 1, 1, 30, 30, 30)
-        points = placed(_between(start.pose, end.pose, ease(share)), place + sway)
+        pose = start.pose if start.pose is end.pose else between(start.pose, end.pose, ease(share))
+        points = placed(pose, place + sway)
         return (points * (-1 if self.left else 1, 1, 1)).astype(np.float32)
 
     def formed_at(self, seconds: float) -> Formed | None:
@@ -130,29 +131,30 @@ class Performance:
         if self._keys:
             self._add(PAUSE_SECONDS / 2 * self._speed, None, _DOWN)
         start = self.duration + PAUSE_SECONDS / 2 if self._keys else 0.0
-        self._keys.append(_Key(start, rest, _DOWN) if enters else _Key(start, self._pose(signs[0]), _HOME))
+        first = self._pose(signs[0]), self._start(signs[0])
+        self._keys.append(_Key(start, rest, _DOWN) if enters else _Key(start, *first))
         if enters:
-            self._add(RAISE_SECONDS, self._pose(signs[0]), _HOME)
+            self._add(RAISE_SECONDS, *first)
         for before, sign in itertools.pairwise(["", *signs]):
             pose = self._pose(sign)
             if sign == before and sign not in self.alphabet.movements and self._doubles in DOUBLES:
                 self._move(DOUBLES[self._doubles])
             elif before:
-                if sign[0] == before[0] or sign[0] == self._base(before) or before == self._base(sign):
+                if (self._base(sign) or sign) == (self._base(before) or before):
                     self._add(CHANGE_SECONDS, rest, _HOME)
                     self._add(POISE_SECONDS / 2, rest, _HOME)
-                self._add(CHANGE_SECONDS, pose, _HOME)
+                self._add(CHANGE_SECONDS, pose, self._start(sign))
             self._make(sign, pose)
         if enters:
             self._add(RAISE_SECONDS, rest, self._keys[-1].place + _DOWN)
 
     def _make(self, sign: str, pose: np.ndarray) -> None:
         formed = complete = self.duration
-        if movement := self.alphabet.movements.get(sign):
+        if variant := self._variant_of(sign):
             self._add(POISE_SECONDS, pose, self._keys[-1].place)
-            self._move(movement.variants[self._variant % len(movement.variants)])
+            self._move(variant)
             complete = self.duration
-        self._add(POISE_SECONDS if movement else HOLD_SECONDS, pose, self._keys[-1].place)
+        self._add(POISE_SECONDS if variant else HOLD_SECONDS, pose, self._keys[-1].place)
         self.formed.append(Formed(sign, formed, complete, self.duration))
 
     def _signs(self, word: str) -> list[str]:
@@ -163,6 +165,14 @@ class Performance:
             else:
                 signs.append(letter)
         return signs
+
+    def _variant_of(self, sign: str) -> Variant | None:
+        movement = self.alphabet.movements.get(sign)
+        return movement.variants[self._variant % len(movement.variants)] if movement else None
+
+    def _start(self, sign: str) -> np.ndarray:
+        variant = self._variant_of(sign)
+        return self._sized(variant.places[0]) if variant else _HOME
 
     def _base(self, sign: str) -> str | None:
         return self.alphabet.movements[sign].base if sign in self.alphabet.movements else None
@@ -175,7 +185,12 @@ class Performance:
 
     def _move(self, variant: Variant) -> None:
         last = self._keys[-1]
-        self._add(variant.seconds, last.pose, last.place + self._sized(variant.places[-1]), variant)
+        self._add(
+            variant.seconds,
+            last.pose,
+            last.place + self._sized(variant.places[-1] - variant.places[0]),
+            variant,
+        )
 
     def _add(
         self, seconds: float, pose: np.ndarray | None, place: np.ndarray, variant: Variant | None = None
@@ -185,25 +200,3 @@ class Performance:
     def _sized(self, place: np.ndarray) -> np.ndarray:
         # A wrist turns only so far, however large the sign.
         return place * np.repeat((self._size, self._size**0.4), 3)
-
-
-_PARENTS = (0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19)
-
-
-def _between(start: np.ndarray, end: np.ndarray, share: float) -> np.ndarray:
-    """A pose on the way. Bones turn and keep their length, where blending the joints would shrink them."""
-    if start is end:
-        return start
-    first, last = start - start[list(_PARENTS)], end - end[list(_PARENTS)]
-    lengths = [np.linalg.norm(bones, axis=1, keepdims=True) for bones in (first, last)]
-    # A finger that opens or closes swings out through the palm's side of the hand, not through itself.
-    palm_side = np.cross(start[5] + end[5], start[17] + end[17])
-    palm_side *= -1 / max(float(np.linalg.norm(palm_side)), 1e-6)
-    opposed = np.maximum(-(first * last).sum(axis=1, keepdims=True), 0) / np.maximum(lengths[0], 1e-6)
-    bones = first + (last - first) * share + 2 * share * (1 - share) * opposed * palm_side
-    bones *= (lengths[0] + (lengths[1] - lengths[0]) * share) / np.maximum(
-        np.linalg.norm(bones, axis=1, keepdims=True), 1e-6
-    )
-    for joint, parent in enumerate(_PARENTS[1:], 1):
-        bones[joint] += bones[parent]
-    return bones

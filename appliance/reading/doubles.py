@@ -1,0 +1,105 @@
+"""The slides and bounces that double a letter."""
+
+import collections
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+from appliance.reading.holding import Glimpse
+
+# A double is about 5 cm, which is half a palm. The limits leave out drift, and a hand carried elsewhere.
+SLIDE_PALMS = (0.38, 1.6)
+BOUNCE_PALMS = (0.25, 1.4)
+TRIP_SECONDS = 0.8
+LONG_SLIDE_PALMS = 0.9  # LL and RR measure 2 to 3 palms
+SLOPE = 0.55  # the steepest slide, about 30°, as a camera may be crooked
+REST_PALMS = 0.12  # a hand that stays this near one spot
+REST_SECONDS = 0.19  # for this long has stopped
+
+
+class _Spot(NamedTuple):
+    seconds: float
+    x: float
+    y: float
+    label: str
+
+
+class Doubles:
+    """Follows the palm. The letters in `sliders` have a sign of their own, a long slide, as LL does."""
+
+    def __init__(self, sliders: Collection[str]) -> None:
+        self._sliders = sliders
+        self.reset(entering=False)
+
+    def reset(self, entering: bool) -> None:
+        """`entering` says that the next hand comes from out of view, so its first travel is no slide."""
+        self._trip: collections.deque[_Spot] = collections.deque(maxlen=256)
+        self._from_rest, self._entering = False, entering
+        self._stop: _Spot | None = None
+        self._palm = 0.0
+
+    def step(self, glimpse: Glimpse) -> str:
+        """The letter that this frame shows to be doubled, or ""."""
+        x, y = glimpse.form.centre.tolist()
+        spot, palm = _Spot(glimpse.seconds, x, y, glimpse.label), glimpse.form.palm.item()
+        self._palm += (palm - self._palm) * (0.3 if self._palm else 1)
+        moved = self._stop is None or self._apart(spot, self._stop) > REST_PALMS
+        if moved or self._stop is None:
+            self._stop = spot
+        self._trip.append(spot)
+        if spot.seconds - self._stop.seconds < REST_SECONDS:
+            doubled = self._slid_far(stopped=False) if moved else ""
+            if not doubled:
+                return ""
+        else:
+            seconds = self._stop.seconds - self._trip[0].seconds
+            doubled = (self._slid_far(stopped=True) or self._nudged(seconds)) if seconds > 0 else ""
+            if not doubled and 0 < seconds < TRIP_SECONDS / 2 and self._turning():
+                return ""
+        self._trip.clear()
+        self._trip.append(spot)
+        self._from_rest, self._entering = True, False
+        return doubled
+
+    def finish(self) -> str:
+        """The stream ends, perhaps in the middle of a long slide."""
+        return self._slid_far(stopped=True) if self._trip else ""
+
+    def _turning(self) -> bool:
+        """Whether this stop may be only the far end of a slow bounce."""
+        first, last = self._trip[0], self._trip[-1]
+        return last.seconds - first.seconds < TRIP_SECONDS and self._apart(first, last) > BOUNCE_PALMS[0]
+
+    def _nudged(self, seconds: float) -> str:
+        """A short slide or a bounce, from one stop to the next."""
+        first, last = self._trip[0], self._trip[-1]
+        if not self._from_rest or seconds > TRIP_SECONDS or first.label != last.label:
+            return ""
+        reach, end = max(self._apart(first, spot) for spot in self._trip), self._apart(first, last)
+        slid = SLIDE_PALMS[0] <= end <= reach <= SLIDE_PALMS[1] and _level(first, last)
+        bounced = BOUNCE_PALMS[0] <= reach <= BOUNCE_PALMS[1] and end < reach / 2
+        return last.label if slid or bounced else ""
+
+    def _slid_far(self, stopped: bool) -> str:
+        """A long level slide that has stopped or turned back."""
+        last = self._trip[-1]
+        if last.label not in self._sliders:
+            return ""
+        spots = [spot for spot in self._trip if spot.label == last.label]
+        # A hand that comes in from the side, or forms the letter on its way, must turn back to count.
+        began = not self._entering and self._trip[0].label == last.label
+        for far in (min(spots, key=lambda spot: spot.x), max(spots, key=lambda spot: spot.x)):
+            out = [spot for spot in spots if spot.seconds < far.seconds and _level(spot, far)]
+            start = max(out, key=lambda spot: abs(spot.x - far.x), default=far)
+            back = self._apart(far, last) if _level(far, last) else 0.0
+            if self._apart(start, far) >= LONG_SLIDE_PALMS and back >= LONG_SLIDE_PALMS / 2:
+                return last.label
+        slid = self._apart(spots[0], last) >= LONG_SLIDE_PALMS and _level(spots[0], last)
+        return last.label if slid and began and stopped and len(spots) > len(self._trip) / 2 else ""
+
+    def _apart(self, one: _Spot, other: _Spot) -> float:
+        return math.hypot(one.x - other.x, one.y - other.y) / self._palm
+
+
+def _level(one: _Spot, other: _Spot) -> bool:
+    return abs(one.y - other.y) <= SLOPE * abs(one.x - other.x)

@@ -1,0 +1,1 @@
+"""Teaching the network that recognises moving letters: `python -m training.movements DATA`."""

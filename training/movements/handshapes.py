@@ -1,0 +1,85 @@
+"""The real hands with which movements are rehearsed."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from appliance.alphabets import REST, Alphabet
+from appliance.reading.form import DEPTH_STRETCH, Form
+
+Tracked = Mapping[str, Mapping[str, np.ndarray]]
+"""For each alphabet and label, the poses found in photos."""
+
+# Whose photos lend each moving sign its handshape: alphabet, label, and the share of rehearsals in which
+# they do so as photographed, then turned to face like the first lender's or the drawn hand.
+_LITTLE = [("lsm", "I", 3, 0), ("asl", "I", 3, 0), ("lsm", "J", 0, 1), ("asl", "J", 0, 1), ("asl", "Y", 2, 0)]
+_INDEX = [("lsm", "Z", 2, 1), ("asl", "Z", 3, 1), ("lsm", "D", 1, 0), ("asl", "D", 1, 0)]
+LENDERS = {
+    "J": _LITTLE,
+    "K": [("lsm", "K", 2, 2), ("lsm", "P", 2, 2), ("asl", "K", 0, 1), ("asl", "P", 0, 1)],
+    "Ñ": [("lsm", "N", 5, 2)],
+    "Q": [("lsm", "Q", 6, 2), ("lsm", "X", 2, 1), ("asl", "Q", 2, 1), ("lsm", "G", 0, 1), ("lsm", "A", 0, 1)],
+    "X": [("lsm", "X", 6, 2), ("lsm", "Q", 0, 2), ("lsm", "G", 0, 1), ("lsm", "L", 0, 1)],
+    "Z": _INDEX,
+    "ZZ": [("asl", "V", 1, 0)],
+}
+_PALM = [0, 1, 5, 9, 13, 17]
+
+
+@dataclass(frozen=True)
+class Pool:
+    poses: np.ndarray
+    """Right hands with their true depth, each about a palm long."""
+    shares: np.ndarray
+    """How often to draw each, added up from the first."""
+
+    @classmethod
+    def of(cls, groups: Sequence[tuple[np.ndarray, float]]) -> "Pool":
+        shares = np.concatenate([np.full(len(poses), share / len(poses)) for poses, share in groups])
+        return cls(np.concatenate([poses for poses, _ in groups]), shares.cumsum() / shares.sum())
+
+    def draw(self, random: np.random.Generator) -> np.ndarray:
+        return self.poses[self.shares[:-1].searchsorted(random.random())]
+
+    def near(self, pose: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """One of the few most like it: what the tracker might make of the same hand a moment later."""
+        order = np.square(self.poses - pose).sum(axis=(1, 2)).argsort()
+        return self.poses[order[random.integers(min(len(order), 8))]]
+
+
+def gather(alphabet: Alphabet, signs: Sequence[str], tracked: Tracked) -> dict[str, Pool]:
+    """A pool for each still letter, each of `signs`, and REST. Each also holds the drawn hand's pose."""
+    relaxed = [_solid(tracked[name][label]) for name, label in (("asl", "SPACE"), ("lsm", "C"), ("asl", "B"))]
+    pools = {REST: Pool.of([(alphabet.poses[REST][None], 3), *((poses, 1) for poses in relaxed)])}
+    for letter in alphabet.still_letters:
+        drawn = alphabet.poses[letter]
+        pools[letter] = Pool.of([(drawn[None], 1), (_solid(tracked[alphabet.name][letter]), 12)])
+    for sign in signs:
+        drawn = alphabet.poses[sign if sign in alphabet.poses else alphabet.movements[sign].base or sign]
+        # A new movement with no lenders of its own borrows its base letter's hands.
+        lenders = LENDERS.get(sign) or [(alphabet.name, alphabet.movements[sign].base or sign, 6, 2)]
+        lent = [_typical(_solid(tracked[name][label])) for name, label, *_ in lenders]
+        groups, models = [(drawn[None], 1.0)], [model for pose in lent[0] for model in (drawn, pose, pose)]
+        for poses, (*_, as_seen, turned) in zip(lent, lenders, strict=True):
+            facing = [_facing(pose, model) for pose, model in zip(itertools.cycle(poses), models)]
+            groups += [(poses, as_seen), (np.array(facing), turned)]
+        pools[sign] = Pool.of(groups)
+    return pools
+
+
+def _solid(poses: np.ndarray) -> np.ndarray:
+    return poses / Form.of(poses).palm[..., None] * (1, 1, DEPTH_STRETCH)
+
+
+def _typical(poses: np.ndarray) -> np.ndarray:
+    """Without the tenth least like the rest in handshape, where the wrong labels are."""
+    spans = Form.of(poses / (1, 1, DEPTH_STRETCH)).spans
+    apart = np.abs(spans - np.median(spans, axis=0)).sum(axis=1)
+    return poses[apart <= np.quantile(apart, 0.9)]
+
+
+def _facing(pose: np.ndarray, model: np.ndarray) -> np.ndarray:
+    return Rotation.align_vectors(model[_PALM], pose[_PALM])[0].apply(pose)
