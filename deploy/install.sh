@@ -202,6 +202,7 @@ install_program() {
     local old
     previous=$(realpath -eq "$PROGRAM/current" || true) switched=''
     release=$PROGRAM/releases/$(date +%Y%m%d-%H%M%S)-$$
+    trap '' PIPE
     trap undo EXIT
     build_release
     say "Starting the service"
@@ -242,7 +243,7 @@ main() {
     fi
     exec 9>/run/fingerspell-install.lock
     flock --nonblock 9 || fail "another install is running; wait for it to end"
-    trap '' HUP PIPE
+    trap '' HUP
     if [[ $uninstall ]]; then
         uninstall_program
         return

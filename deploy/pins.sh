@@ -7,12 +7,12 @@ WHEELS=(ai-edge-litert==2.4.1 opencv-python-headless==4.11.0.86 tomlkit==0.13.3)
 WHEEL_PLATFORMS=(manylinux_2_27 manylinux2014)
 
 # From Debian.
-PYTHON_PACKAGES=(python3-numpy python3-pil python3-systemd)
+PYTHON_PACKAGES=(python3-numpy python3-pil python3-bs4 python3-systemd)
 SYSTEM_PACKAGES=(python3-venv python3-luma.oled espeak-ng alsa-utils i2c-tools)
 # From Raspberry Pi's own archive.
 PI_PACKAGES=(python3-picamera2 python3-gpiozero python3-lgpio)
 
 # Each supported system, with its Python.
 SYSTEMS=(trixie:3.13 bookworm:3.11)
-# What Bookworm's packages hold, for testing against them on a PC.
-BOOKWORM_VERSIONS=(numpy==1.24.2 pillow==9.4.0 luma.oled==3.10.0 luma.core==2.4.0)
+# What Bookworm's packages hold, for testing on a PC. Its luma.oled 3.10 is not on PyPI; 3.9 stands in.
+BOOKWORM_VERSIONS=(numpy==1.24.2 pillow==9.4.0 luma.oled==3.9.0 luma.core==2.4.0 beautifulsoup4==4.11.2)

@@ -66,7 +66,7 @@ def contradictions(readings: Mapping[str, str | None]) -> dict[str, str]:
     answers = set(readings.values()) - {None}
     misplaced = sum(label in answers and reading != label for label, reading in readings.items())
     merged = len(readings) - len(answers)
-    # Two is the least that a slip in the order displaces. docs/teachers.md has the rates that these give.
+    # Two is the least that a slip in the order displaces. The last case is a model with one answer for all.
     is_plain = misplaced >= 2 + merged // 3 or len(wrong) > max(2, 0.75 * len(readings))
     return {letter: reading for letter, reading in wrong.items() if reading and is_plain}
 

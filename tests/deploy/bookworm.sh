@@ -11,7 +11,7 @@ shift
 if [[ ! $venv/ready -nt deploy/pins.sh || ! $venv/ready -nt $0 ]]; then
     "${PYTHON:-python3.11}" -m venv "$venv"
     "$venv/bin/pip" install --quiet --no-deps "${WHEELS[@]}" "${BOOKWORM_VERSIONS[@]}" --editable .
-    "$venv/bin/pip" install --quiet --no-warn-conflicts pytest hypothesis flatbuffers smbus2 cbor2 gpiozero
+    "$venv/bin/pip" install --quiet --no-warn-conflicts pytest hypothesis flatbuffers smbus2 cbor2 soupsieve gpiozero
     touch "$venv/ready"
 fi
 exec "$venv/bin/pytest" "$@"

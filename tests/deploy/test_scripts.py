@@ -1,10 +1,12 @@
 """What the scripts can do without touching this machine. test_vm.py runs the installer whole."""
 
 import os
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
 
-from tests.deploy.tools import PROJECT, need, playbook, run
+from tests.deploy.tools import PROJECT, need, pins, playbook, run
 
 
 @pytest.fixture
@@ -26,6 +28,13 @@ def installer(tmp_path):
 def test_the_scripts_pass_shellcheck():
     scripts = [*PROJECT.glob("deploy/*.sh"), *PROJECT.glob("tests/deploy/*.sh")]
     assert run(need("shellcheck"), "--external-sources", *scripts, cwd=PROJECT).stdout == ""
+
+
+def test_the_pins_meet_every_dependency_of_the_package():
+    versions = dict(pin.split("==") for pin in pins("WHEELS") + pins("BOOKWORM_VERSIONS"))
+    for line in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        needed = Requirement(line)
+        assert versions.get(needed.name, "0") in needed.specifier, f"deploy/pins.sh lacks {line}"
 
 
 @pytest.mark.parametrize(

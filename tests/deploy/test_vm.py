@@ -137,9 +137,8 @@ def test_a_teacher_swaps_models_and_a_pupil_cannot(pi, tmp_path):
 
 def test_an_upgrade_needs_no_network_and_keeps_what_is_stored(pi):
     stored, release = pi.stored(), pi("realpath /opt/fingerspell/current")
-    pi(
-        "cp /var/cache/apt/archives/*.deb bundle/wheels && sudo dpkg --purge python3-luma.oled python3-luma.core"
-    )
+    pi("cp /var/cache/apt/archives/*.deb bundle/wheels")
+    pi("sudo dpkg --purge python3-luma.oled python3-luma.core")
     pi("sudo sh -c 'rm -r /var/cache/apt/archives/*.deb /var/cache/apt/*.bin /var/lib/apt/lists/*'")
     assert "Fingerspell is running" in pi(INSTALL_OFFLINE)
     assert pi("realpath /opt/fingerspell/current") != release
@@ -155,9 +154,8 @@ def test_a_failed_upgrade_leaves_the_old_version_running(pi):
     assert "a wheel is missing or damaged" in pi.refuses(install)
     assert (pi(installed), pi.show("MainPID")) == (before, process)
 
-    pi(
-        "cp bundle/wheels/tomlkit* broken/wheels && sed -i '/^ExecStart=/s/$/ --broken/' broken/systemd/*.service"
-    )
+    pi("cp bundle/wheels/tomlkit* broken/wheels")
+    pi("sed -i '/^ExecStart=/s/$/ --broken/' broken/systemd/fingerspell.service")
     assert pi.refuses(install).endswith("The upgrade failed. The old version is still in place.")
     assert (pi(installed), pi.show("ActiveState"), pi.status()["model"]) == (before, "active", "spring")
 
