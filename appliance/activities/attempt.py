@@ -64,7 +64,7 @@ class Attempt:
         typed = any(
             isinstance(event, Typed) and event.letter == self.letter for event in reading.spelling.events
         )
-        if self._good_seconds >= PASS_SECONDS or (typed and (self._movement or repeated)):
+        if self._good_seconds >= PASS_SECONDS or typed:
             self.passed = True
         elif hand is None or (sighting.advice and not good):
             if self.seen_seconds is None or now - self.seen_seconds > GAP_SECONDS:

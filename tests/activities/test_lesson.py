@@ -170,7 +170,7 @@ def test_the_next_word_may_start_with_the_last_ones_letter(tmp_path):
 )
 def test_a_double_letter_needs_a_slide_or_forming_again(tmp_path, double):
     pupil = seated(tmp_path, "words", words=["LLAVE"])
-    pupil.hold("L", 0.3, [Typed("L", 1, 0)])
+    assert pupil.hold("L", 0.25, [Typed("L", 1, 0)]).position == 1  # what free spelling types, passes
     view = pupil.hold("L", 5)
     assert (view.position, view.say) == (1, Say.AGAIN)
     double(pupil)
