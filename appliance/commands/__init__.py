@@ -6,6 +6,7 @@ for is imported, so `--help` and `status` never pay for OpenCV or TensorFlow.
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,11 @@ TRAINING_COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # Ñ must print in any locale, and so must a garbled file name
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         args = _parser(arguments[0] if arguments else "").parse_args(arguments)
         return int(args.run_command(args))

@@ -54,7 +54,7 @@ class Classifier:
         if shape == POSE:
             return hand.pose
         if shape == CROP:
-            return annotate.annotate(pixels, hand, self.model.annotation) * np.float32(1 / 255)
+            return annotate.annotate(pixels, hand, self.model.annotation)
         if hand.features is None:  # the hand comes from another tracker
             hand = self._landmarker.locate(pixels, Region.of_landmarks(hand.points)).hand
         assert hand.features is not None

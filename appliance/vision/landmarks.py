@@ -42,9 +42,7 @@ class Landmarker:
 
     def locate(self, pixels: np.ndarray, region: Region) -> Fix:
         cut = network_input(pixels, region)
-        points, presence, right, features = self._network.run(
-            cut if self._quantized else cut[..., ::-1] / np.float32(255)
-        )
+        points, presence, right, features = self._network.run(cut if self._quantized else cut[..., ::-1])
         points = points.reshape(21, 3)
         to_picture = region.to_picture(SIZE)
         points[:, :2] = points[:, :2] @ to_picture[:, :2].T + to_picture[:, 2]

@@ -1,6 +1,7 @@
 """Running a TFLite network on LiteRT."""
 
 import contextlib
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ NETWORKS_FOLDER = Path(__file__).with_name("networks")
 
 
 class Network:
-    """A loaded network. Outputs are float; a quantized input takes floats, or its own type as it is."""
+    """A loaded network. It takes and gives floats, quantized or not; bytes stand for pixels from 0 to 1."""
 
     _announced = False
 
@@ -36,7 +37,13 @@ class Network:
 
 def _quantize(value: np.ndarray, details: dict) -> np.ndarray:
     scale, zero = details["quantization"]
-    if value.dtype == details["dtype"] or not scale:
+    if value.dtype == np.uint8:
+        if zero == -128 and math.isclose(scale, 1 / 255, rel_tol=1e-4):
+            return (value ^ 0x80).view(np.int8)
+        if details["dtype"] == np.uint8 and not scale:
+            return value
+        value = value * np.float32(1 / 255)
+    if not scale:
         return value.astype(details["dtype"], copy=False)
     limits = np.iinfo(details["dtype"])
     return np.clip(np.rint(value / scale + zero), limits.min, limits.max).astype(details["dtype"])

@@ -29,7 +29,7 @@ class PalmDetector:
         """The regions of the hands in an upright `view`, which may reach past the picture. Likeliest first."""
         square = view.cut(pixels, SIZE, cv2.BORDER_CONSTANT)
         square = cv2.cvtColor(light.amplified(square, light.gain_for(square)), cv2.COLOR_BGR2RGB)
-        boxes, logits = self._network.run(square * np.float32(1 / 255))
+        boxes, logits = self._network.run(square)
 
         likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
         scores = 1 / (1 + np.exp(-logits[likely, 0]))

@@ -1,0 +1,36 @@
+"""The options by which `read` and `bench` choose a model."""
+
+import argparse
+from pathlib import Path
+
+from appliance.errors import FingerspellError
+from appliance.reading.model import Model, load_model, parse_labels
+from appliance.station.home import Home
+from appliance.station.model_store import ModelStore
+
+
+def add_model_options(parser: argparse.ArgumentParser, several: bool = False) -> None:
+    parser.add_argument(
+        "--alphabet", type=str.lower, help="lsm (default), asl, or that of an installed model"
+    )
+    parser.add_argument(
+        "--model",
+        type=Path,
+        action="append" if several else "store",
+        metavar="FILE",
+        help="in place of the alphabet's active model" + ("; may be repeated" if several else ""),
+    )
+    parser.add_argument("--labels", type=parse_labels, help="of a model that has none of its own")
+
+
+def chosen_model(args: argparse.Namespace, path: Path | None) -> Model:
+    """The model in the file at `path`, or else the one that a station here would use."""
+    alphabet = args.alphabet or "lsm"
+    if not path:
+        if args.labels:
+            raise FingerspellError("--labels: also give --model FILE")
+        return load_model(ModelStore(Home.find().models).active(alphabet).path)
+    model = load_model(path, args.labels, alphabet)
+    if args.alphabet not in (None, model.alphabet):
+        raise FingerspellError(f"{path}: it reads {model.alphabet}; leave out --alphabet")
+    return model

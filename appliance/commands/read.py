@@ -1,0 +1,82 @@
+"""`fingerspell read`"""
+
+import argparse
+import json
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+from appliance.commands.options import add_model_options, chosen_model
+from appliance.errors import MediaError
+from appliance.media import is_picture, list_media, load_picture, video_frames
+from appliance.reading.pipeline import Pipeline
+from appliance.reading.spelling import Transcript, Typed
+from appliance.vision.tracker import TRACKERS, open_tracker
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="pictures, videos, or folders of them")
+    add_model_options(parser)
+    parser.add_argument("--fps", type=_rate, metavar="N", help="thin a video to N frames a second")
+    parser.add_argument("--gestures", action="store_true", help="obey the SPACE and DELETE gestures")
+    parser.add_argument("--tracker", choices=TRACKERS, default=TRACKERS[0])
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+
+
+def run(args: argparse.Namespace) -> int:
+    pipeline = Pipeline(chosen_model(args, args.model), open_tracker(args.tracker), gestures=args.gestures)
+    failed = False
+    for given in args.files:
+        for path in list_media([Path(given)]):
+            name = given if path == Path(given) else str(path)
+            try:
+                result = _picture(path, pipeline) if is_picture(path) else _video(path, pipeline, args.fps)
+            except MediaError as error:
+                failed, result = True, {"error": str(error).removeprefix(f"{path}: ")}
+            _print(name, result, args.json)
+    return int(failed)
+
+
+def _picture(path: Path, pipeline: Pipeline) -> dict[str, Any]:
+    sighting = pipeline.observer.look(load_picture(path))
+    text = sighting.shown(pipeline.model.threshold)
+    letters = [_letter(Typed(text, sighting.scores[text], 0.0))] if text else []
+    return {"hand": sighting.hand is not None, "text": text, "best": sighting.best, "letters": letters}
+
+
+def _video(path: Path, pipeline: Pipeline, fps: float | None) -> dict[str, Any]:
+    transcript, hand = Transcript(), False
+    for reading in pipeline.read(video_frames(path, fps)):
+        transcript.apply(reading.spelling.events)
+        hand |= reading.sighting.hand is not None
+    return {
+        "hand": hand,
+        "text": transcript.text,
+        "letters": [_letter(typed) for typed in transcript.letters],
+    }
+
+
+def _letter(typed: Typed) -> dict[str, Any]:
+    return {
+        "letter": typed.letter,
+        "confidence": round(typed.confidence, 3),
+        "seconds": round(typed.seconds, 3),
+    }
+
+
+def _print(name: str, result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({"file": name, **result}), flush=True)
+        return
+    if "error" in result:
+        print(f"fingerspell: {name}: {result['error']}", file=sys.stderr)
+        return
+    unsure = f"(unsure; perhaps {result['best']})" if result.get("best") else "(no letter)"
+    print(f"{name}: {result['text'] or (unsure if result['hand'] else '(no hand)')}", flush=True)
+
+
+def _rate(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("give a number of frames a second above 0")
+    return float(text)
