@@ -6,17 +6,21 @@ that no bone shrinks, and then mended as `poses.toml` says where the tracker can
 
 import argparse
 import json
+import math
 import tomllib
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from appliance import alphabets
 from appliance.media import load_picture
+from appliance.screens import paint
+from appliance.screens.drawn_hand import Look, draw_hand, place
 from appliance.vision.hand import FINGERS
 from appliance.vision.tracker import open_tracker
 from training import skeleton
@@ -25,6 +29,7 @@ from training.sources import find_sources, left_out
 # Those whose terms let their averages be published.
 SOURCES = {"lsm": ("itesm", "equipo3"), "asl": ("massey", "keptsecret", "david-lee")}
 PHOTOS_A_SIGNER = 5
+SHEET_COLUMNS, SHEET_TILE_PX = 7, 220
 
 Mending = Mapping[str, Any]
 
@@ -37,7 +42,8 @@ def track(data: Path, alphabet: str) -> dict[str, np.ndarray]:
     for source in find_sources(data / alphabet / "photos" / name for name in SOURCES[alphabet]):
         if source.signer not in barred:
             photos[source.label, source.signer].append(source.path)
-    tracker, poses = open_tracker(), defaultdict(list)
+    tracker = open_tracker()
+    poses: dict[str, list[np.ndarray]] = defaultdict(list)
     for (letter, _), paths in photos.items():
         chosen = paths[:: max(len(paths) // PHOTOS_A_SIGNER, 1)][:PHOTOS_A_SIGNER]
         poses[letter] += [hand.pose for path in chosen if (hand := tracker.find(load_picture(path)))]
@@ -60,6 +66,8 @@ def mend(angles: np.ndarray, turn: Rotation, mending: Mending) -> np.ndarray:
     for row, finger in enumerate(FINGERS):
         if finger in mending:
             wanted[row], firmness[row] = mending[finger], 0.008
+    if "thumb" in mending:
+        wanted[5] = 0  # the twist that was fitted suits only the bends that were fitted
     reaches = mending.get("reach", [])
     if any(joint in FINGERS["thumb"] for joint, *_ in reaches):
         firmness[[0, 5]] = 0.0004
@@ -109,15 +117,35 @@ def save(poses: Mapping[str, np.ndarray], path: Path) -> None:
     path.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
 
 
+def draw_sheet(name: str, poses: Mapping[str, np.ndarray], path: Path) -> None:
+    """Every letter on one picture, to be checked by eye."""
+    letters, side = alphabets.load_alphabet(name).letters, SHEET_TILE_PX
+    sheet = np.full(
+        (math.ceil(len(letters) / SHEET_COLUMNS) * side, SHEET_COLUMNS * side, 3), paint.PAPER, np.uint8
+    )
+    for index, letter in enumerate(letters):
+        tile = sheet[
+            paint.Rect(index % SHEET_COLUMNS * side, index // SHEET_COLUMNS * side, side, side).slices
+        ]
+        centred = poses[letter] - (poses[letter].min(axis=0) + poses[letter].max(axis=0)) / 2
+        draw_hand(tile, place(centred, (0.54 * side, 0.45 * side), side / 3), look=Look(forearm=0.6))
+        paint.text(tile, paint.Rect(4, 4, side // 5, side // 5), letter, side // 6, paint.NIGHT)
+    cv2.imwrite(str(path), sheet)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the drawn hand's poses.")
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument(
         "--out", type=Path, default=Path(alphabets.__file__).parent, help="where to write them"
     )
+    parser.add_argument("--sheets", type=Path, metavar="FOLDER", help="also draw each alphabet there")
     args = parser.parse_args()
     for alphabet in SOURCES:
-        save(build(track(args.data, alphabet), load_mendings(alphabet)), args.out / f"{alphabet}_poses.json")
+        poses = build(track(args.data, alphabet), load_mendings(alphabet))
+        save(poses, args.out / f"{alphabet}_poses.json")
+        if args.sheets:
+            draw_sheet(alphabet, poses, args.sheets / f"alphabet-{alphabet}.jpg")
 
 
 if __name__ == "__main__":

@@ -178,7 +178,7 @@ class _Relief:
             for field in (edge * self._palm_px, depth * self._palm_px, tone, fade)
         )
         self._cover = _ramp(edge_px + 0.5) * fade
-        self._tone = tone
+        self._tone: np.ndarray = tone
         self._ink = _ramp(self._line_px + 0.5 - edge_px)
         self._depth = np.where(edge_px > 0, depth_px, np.float32(_FAR))
 

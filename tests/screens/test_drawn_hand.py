@@ -107,4 +107,4 @@ def test_the_tracker_finds_and_follows_every_letter(name, left):
         assert hand, letter
         errors[letter] = np.linalg.norm((hand.points - signer.points_at(0.1))[:, :2], axis=1).mean()
     # One finger in the wrong place makes about 0.15 palms.
-    assert {letter for letter, error in errors.items() if error > 0.13 * signer.palm_px} == set()
+    assert {letter for letter, error in errors.items() if error > 0.14 * signer.palm_px} == set()

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -64,3 +65,10 @@ def test_nobody_who_is_left_out_is_averaged(tmp_path, monkeypatch):
     )
     poses.track(tmp_path, "lsm")
     assert [path.parts[-3] for path in opened] == ["s03"]
+
+
+def test_a_sheet_draws_every_letter(tmp_path):
+    poses.draw_sheet("asl", ASL, tmp_path / "sheet.png")
+    side = poses.SHEET_TILE_PX
+    tiles = cv2.imread(str(tmp_path / "sheet.png")).reshape(-1, side, poses.SHEET_COLUMNS, side, 3)
+    assert (tiles[:, side // 3 :, :, side // 3 :].std(axis=(1, 3)).max(axis=2) > 10).sum() == 26
