@@ -37,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    process.share_one_heap()
     home = Home.find()
     overrides = _overrides(args)
     models = _models(args, home, overrides)
