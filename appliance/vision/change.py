@@ -1,5 +1,7 @@
 """Telling cheaply whether a picture has changed, so that a network need not see it again."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -12,6 +14,14 @@ _PATCH = 48
 _PATCH_CHANGE = 12  # grey levels; a fingertip that moves a fifth of its width changes more
 
 
+@dataclass(frozen=True, slots=True)
+class Change:
+    region: Region
+    """The square round all that changed."""
+    warm: bool
+    """Whether some of it could be skin: of any shade, skin is redder than it is blue."""
+
+
 class SceneChange:
     """Where the scene differs from the one last remembered."""
 
@@ -19,26 +29,28 @@ class SceneChange:
         self._remembered: np.ndarray | None = None
         self._latest: np.ndarray | None = None
 
-    def find(self, pixels: np.ndarray, ignoring: Region | None = None) -> Region | None:
-        """The square round all that changed, or None."""
+    def find(self, pixels: np.ndarray, ignoring: Region | None = None) -> Change | None:
         columns, rows = _SCENE_CELLS
         sample = cv2.resize(pixels, (4 * columns, 4 * rows), interpolation=cv2.INTER_NEAREST)
         cells = self._latest = cv2.resize(sample, _SCENE_CELLS, interpolation=cv2.INTER_AREA)
         if self._remembered is None:
-            return Region.of_picture(pixels)
+            return Change(Region.of_picture(pixels), warm=True)
         difference = cv2.absdiff(cells, self._remembered)
         least = _SCENE_CHANGE / min(light.gain_for(cells), 2)
         if difference.max() <= least:
             return None
-        changed = (np.argwhere(difference.max(axis=2) > least) + 0.5)[:, ::-1]
-        changed = changed * (pixels.shape[1] / columns, pixels.shape[0] / rows)
+        changed = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2]) > least
+        places = (np.argwhere(changed) + 0.5)[:, ::-1] * (pixels.shape[1] / columns, pixels.shape[0] / rows)
         if ignoring:
-            changed = changed[np.abs(changed - (ignoring.x, ignoring.y)).max(axis=1) > ignoring.side / 2]
-        if len(changed) < 2:
+            places = places[np.abs(places - (ignoring.x, ignoring.y)).max(axis=1) > ignoring.side / 2]
+        if len(places) < 2:
             return None
-        low, high = changed.min(axis=0), changed.max(axis=0)
+        low, high = places.min(axis=0), places.max(axis=0)
         x, y = (low + high) / 2
-        return Region(x, y, float((high - low).max()), 0)
+        # Under a blue light a hand is at least redder than what it covers.
+        now, before = (at[changed, 2].astype(np.int16) - at[changed, 0] for at in (cells, self._remembered))
+        warm = np.count_nonzero(np.maximum(now, now - before) > least) >= 2
+        return Change(Region(x, y, float((high - low).max()), 0), bool(warm))
 
     def remember(self) -> None:
         """Compare with the picture last given to `find` from now on."""

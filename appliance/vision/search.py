@@ -1,20 +1,30 @@
 """Finding hands without knowing where they were."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from appliance.frame import Frame
-from appliance.vision.change import SceneChange
+from appliance.vision.change import Change, SceneChange
 from appliance.vision.landmarks import PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
 from appliance.vision.region import Region
 
 SURE = 0.95  # presence at which a photo's search ends; 98 in 100 training photos reach it
 SETTLED = 0.05  # in sides: closer than this, another look changes nothing
+_QUICK_ATTEMPTS = 4  # of a photo's ways, those that a stream's first frame has time for
 _WIDE = 0.55  # zoom at which a hand that fills the picture is the size that the palm network knows
-_QUIET_SECONDS = 2.0  # between searches of a scene that does not change
+
+# Seconds between searches. Two eager ones, one of each view, fit in the 0.2 s allowed for finding a hand.
+_EAGER_GAP = 0.06  # while a change is new
+_WARM_GAP = 0.13  # while something that could be skin keeps moving
+_COLD_GAP = 0.6  # while something else does
+_QUIET_GAP = 3.0
+_RIVAL_GAP = 0.25  # the least, while a hand is being followed
+_NEW_SECONDS = 0.3
+_SLOW_FRAME_SECONDS = 0.09
 
 
 class StreamSearch:
@@ -23,52 +33,68 @@ class StreamSearch:
     def __init__(self, palms: PalmDetector, landmarker: Landmarker, skip_unchanged: bool) -> None:
         self._palms, self._landmarker, self._skip_unchanged = palms, landmarker, skip_unchanged
         self._change = SceneChange()
-        self._searched = -math.inf
+        self._asked = self._searched = self._changed = self._stirred = -math.inf
         self._count = 0
-        self._owed = 0
 
-    def hands(self, frame: Frame, gap_seconds: float, besides: Region | None = None) -> list[Fix]:
+    def hands(self, frame: Frame, besides: Region | None = None, urgent: bool = False) -> list[Fix]:
         """The hands outside `besides`, or none when it is not yet time to search again."""
-        waited = frame.seconds - self._searched
-        if waited < gap_seconds:
+        now = frame.seconds
+        slow, self._asked = now - self._asked > _SLOW_FRAME_SECONDS, now
+        if not urgent and now - self._searched < (_RIVAL_GAP if besides else _EAGER_GAP):
             return []
-        changed = self._change.find(frame.pixels, besides)
-        # A hand can enter between two searches and then keep still, so each view gets a last turn.
-        self._owed = 3 if changed else self._owed - 1
-        if self._owed <= 0 and waited < _QUIET_SECONDS and self._skip_unchanged:
+        change = self._change.find(frame.pixels, besides)
+        if change and now - self._changed > 2 * _COLD_GAP:
+            self._stirred = now
+        self._changed = now if change else self._changed
+        eager = urgent or now - self._stirred < _NEW_SECONDS
+        if self._skip_unchanged and not eager and now - self._searched < self._gap(change, now):
             return []
+        first = self._searched == -math.inf and not besides
         self._change.remember()
-        self._searched = frame.seconds
+        self._searched = now
         self._count += 1
-        whole = Region.of_picture(frame.pixels)
-        other = self._other_view(frame.pixels, changed)
-        # Take turns between the views; a slow stream has time for both in one frame.
-        views = [whole, other] if 0.09 < waited < _QUIET_SECONDS and changed and not besides else []
-        for view in views or [whole if self._count % 2 else other]:
-            regions = self._palms.detect(frame.pixels, view)
-            regions = [region for region in regions if not (besides and region.overlaps(besides))]
-            fixes = [self._landmarker.settle(frame.pixels, region, 2, SETTLED) for region in regions[:2]]
-            fixes = [fix for fix in fixes if not (besides and fix.region.overlaps(besides))]
-            if found := [fix for fix in fixes if fix.hand.presence >= PRESENT]:
+        if first:  # a stream may open on a hand that is already signing
+            return search_photo(frame.pixels, self._palms, self._landmarker, _QUICK_ATTEMPTS)
+        views = [Region.of_picture(frame.pixels), _other_view(frame.pixels, change)]
+        # The views take turns, unless frames are so far apart that the second turn would come too late.
+        for view in views if slow and eager and not besides else [views[self._count % 2 == 0]]:
+            if found := self._look(frame.pixels, view, besides):
                 return found
         return []
 
-    def start_over(self) -> None:
-        """The hand is lost: the next search takes in the whole picture, whether it has changed or not."""
-        self._count, self._owed = 0, 4
+    def start_over(self, seconds: float) -> None:
+        """The hand is lost: search eagerly, and the whole picture first."""
+        self._count, self._stirred = 0, seconds
 
-    def _other_view(self, pixels: np.ndarray, changed: Region | None) -> Region:
-        """Close in on a small change, which may be a far hand; otherwise allow for a very near one."""
-        side = max(pixels.shape)
-        if changed and changed.side < side / 3:
-            return Region(changed.x, changed.y, side / 2, 0)
-        return Region.of_picture(pixels, _WIDE)
+    def _gap(self, change: Change | None, now: float) -> float:
+        if change:
+            return _WARM_GAP if change.warm else _COLD_GAP
+        # A hand can arrive just before a search and then keep still, so the other view gets a last turn.
+        return _WARM_GAP if self._searched <= self._changed else _QUIET_GAP
+
+    def _look(self, pixels: np.ndarray, view: Region, besides: Region | None) -> list[Fix]:
+        def new(region: Region) -> bool:
+            return not (besides and region.overlaps(besides))
+
+        regions = list(filter(new, self._palms.detect(pixels, view)))[:2]
+        fixes = [self._landmarker.settle(pixels, region, 2, SETTLED) for region in regions]
+        return [fix for fix in fixes if fix.hand.presence >= PRESENT and new(fix.region)]
 
 
-def search_photo(pixels: np.ndarray, palms: PalmDetector, landmarker: Landmarker) -> list[Fix]:
+def _other_view(pixels: np.ndarray, change: Change | None) -> Region:
+    """Close in on a small change, which may be a far hand; otherwise allow for a very near one."""
+    side = max(pixels.shape)
+    if change and change.region.side < side / 3:
+        return Region(change.region.x, change.region.y, side / 2, 0)
+    return Region.of_picture(pixels, _WIDE)
+
+
+def search_photo(
+    pixels: np.ndarray, palms: PalmDetector, landmarker: Landmarker, attempts: int | None = None
+) -> list[Fix]:
     """The hands in a lone photo, trying one way after another until one is sure."""
     found: list[Fix] = []
-    for regions, least in _attempts(pixels, palms):
+    for regions, least in itertools.islice(_attempts(pixels, palms), attempts):
         fixes = [landmarker.settle(pixels, region, 4, SETTLED) for region in regions]
         found += [fix for fix in fixes if fix.hand.presence >= least]
         if sure := [fix for fix in found if fix.hand.presence >= SURE]:

@@ -16,8 +16,6 @@ from appliance.vision.search import StreamSearch, search_photo
 
 TRACKERS = ("litert", "mediapipe")
 
-SEARCH_GAP_SECONDS = 0.06  # two searches, one of each view, fit in the 0.2 s allowed for finding a hand
-RIVAL_GAP_SECONDS = 0.25
 GRACE_SECONDS = 0.35  # a hand that is back within this is the same hand, blurred or hidden for a moment
 REUSE_SECONDS = 0.2  # however still the hand, the networks see it again after this
 OFF_CENTRE = 0.16  # in sides; further out, the landmarks of a fast hand are worth a second look
@@ -58,7 +56,6 @@ class LiteTracker:
         self._hand: Hand | None = None
         self._patch: HandPatch | None = None
         self._fixed = -math.inf
-        self._started = False
 
     def find(self, pixels: np.ndarray) -> Hand | None:
         return likeliest_signer([fix.hand for fix in search_photo(pixels, self._palms, self._landmarker)])
@@ -66,7 +63,7 @@ class LiteTracker:
     def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
         hand = self._unchanged(frame) or self._tracked(frame) or self._searched(frame)
         if hand and self._fix and self._choice.in_doubt(frame.seconds, signing):
-            rivals = self._search.hands(frame, RIVAL_GAP_SECONDS, besides=self._fix.region)
+            rivals = self._search.hands(frame, besides=self._fix.region)
             if rival := self._choice.better([fix.hand for fix in rivals], hand, frame.seconds):
                 return self._take(next(fix for fix in rivals if fix.hand is rival), frame, same=False)
         return hand
@@ -89,16 +86,13 @@ class LiteTracker:
             return self._take(fix, frame, same=True)
         if self._hand:
             self._hand = None
-            self._search.start_over()
+            self._search.start_over(frame.seconds)
         elif frame.seconds - self._fixed > GRACE_SECONDS:
             self._fix = None
         return None
 
     def _searched(self, frame: Frame) -> Hand | None:
-        fixes = self._search.hands(frame, 0 if self._fix else SEARCH_GAP_SECONDS)
-        if not (fixes or self._started):  # a stream may open on a hand that is already signing
-            fixes = search_photo(frame.pixels, self._palms, self._landmarker)
-        self._started = True
+        fixes = self._search.hands(frame, urgent=self._fix is not None)
         if not fixes:
             return None
         if not self._fix:
