@@ -104,10 +104,16 @@ class Lesson:
         if self._miss:
             say = Say.LOOKS_LIKE if self._miss.seen_as else Say.NOT_YET
             return replace(view, say=say, about=self._miss.seen_as, mark=Mark.NOT_YET)
-        if self._position and self._signs[self._position - 1] == view.letter:
+        if self._is_double:
             return replace(view, say=Say.AGAIN, about=view.letter)
         say = Say.COPY if view.reference else Say.SPELL if self._spelling else Say.SIGN
         return replace(view, say=say)
+
+    @property
+    def _is_double(self) -> bool:
+        """Whether the letter that is due has just been signed, in the same word."""
+        last = self._position - 1
+        return last >= 0 and last not in self._skipped and self._signs[last] == self._signs[self._position]
 
     @property
     def _unseen_seconds(self) -> float:
@@ -120,10 +126,12 @@ class Lesson:
         self._skipped: tuple[int, ...] = ()
         self._closing: Say | None = None
         self._closing_until_seconds = 0.0
-        self._start_letter("" if before == self._signs[0] else before)  # doubles lie only within a word
+        self._start_letter(before)
 
     def _start_letter(self, before: str) -> None:
         letter = self._signs[self._position]
+        if before == letter and not self._is_double:
+            before = ""
         self._attempt = Attempt(letter, before, self._alphabet, self._classifier, self._seconds)
         self._miss: Miss | None = None
         self._tries = 0

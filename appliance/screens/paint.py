@@ -125,7 +125,7 @@ def text(
     return Rect(rect.x + start, rect.y, width, rect.height)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=10)  # a large letter takes 0.2 MB to keep, and 0.3 ms to make again
 def _mask(words: str, size_px: int) -> tuple[np.ndarray, tuple[int, int]]:
     """The text's coverage, and its offset from the start of the baseline."""
     font = lettering.font(size_px)

@@ -1,5 +1,6 @@
 """The drawn hand that pupils copy, as their own would look in the mirror."""
 
+import math
 from functools import lru_cache
 
 import cv2
@@ -14,6 +15,7 @@ from appliance.vision.hand import FINGERS
 
 PICTURES_PER_SECOND = 12  # as in a cartoon
 _LOOK = Look(forearm=0.7)
+_LARGEST_PX = 460  # larger ones are scaled up: drawing takes memory and time by the pixel
 _ROOM_PALMS = 0.25  # round the landmarks, for the flesh
 _LEAST_PALMS = 2.8  # the height of an open hand, so that a fist is not drawn larger
 
@@ -29,7 +31,11 @@ def draw_reference(
     area: np.ndarray, alphabet: str, text: str, left: bool, moment: float, fingers: tuple[str, ...]
 ) -> None:
     size = area.shape[1::-1]
-    area[:] = cv2.imdecode(_picture(alphabet, text, left, moment, size), cv2.IMREAD_COLOR)
+    shrink = min(_LARGEST_PX / max(size), 1)
+    picture = _picture(
+        alphabet, text, left, moment, (math.ceil(size[0] * shrink), math.ceil(size[1] * shrink))
+    )
+    cv2.resize(cv2.imdecode(picture, cv2.IMREAD_COLOR), size, dst=area)
     if fingers:
         mark_fingers(area, _points(alphabet, text, left, moment, size), fingers, max(size[1] // 70, 2))
 
@@ -47,7 +53,7 @@ def _moments(alphabet: str, text: str) -> list[float]:
 
 @lru_cache(maxsize=96)
 def _picture(alphabet: str, text: str, left: bool, moment: float, size: tuple[int, int]) -> np.ndarray:
-    """Kept as a JPEG, which opens several times faster than the hand is drawn and takes 20 kB, not 900."""
+    """Kept as a JPEG, which opens several times faster than the hand is drawn and takes 20 kB, not 600."""
     picture = np.empty((size[1], size[0], 3), np.uint8)
     paint.fill(picture, paint.Rect(0, 0, *size), paint.PAPER)
     draw_hand(picture, _points(alphabet, text, left, moment, size), not left, _LOOK)

@@ -183,3 +183,10 @@ def test_a_word_with_a_skipped_letter_is_not_praised(tmp_path):
     view = pupil.hold("I", 0.6)
     assert (view.say, view.skipped, pupil.spoken) == (Say.MOVING_ON, (0,), [])
     assert pupil.counts("Ana") == {"S": (0, 0, 1), "I": (1, 0, 0)}
+
+
+def test_a_miss_that_is_the_words_next_letter_passes_after_a_skip(tmp_path):
+    pupil = seated(tmp_path, "words", words=["ALA"])
+    pupil.hold("L", 3)
+    pupil.press(1)
+    assert pupil.hold("L", 0.6).position == 2
