@@ -104,7 +104,7 @@ def _unit(vector: np.ndarray) -> np.ndarray:
 def _forearm(pose: np.ndarray, left: bool) -> np.ndarray:
     """From the wrist toward the elbow, which hangs below and outside the hand however the wrist bends."""
     x, y, z = pose[9].tolist()
-    outward = (0.1 + 1.3 * max(y, 0)) * (1 if left else -1)
+    outward = (0.1 + 2.6 * max(y, 0)) * (1 if left else -1)
     return _unit(np.array([outward - 1.5 * x, 0.65 - min(y, 0), 0.1 - 0.3 * z], np.float32))
 
 
