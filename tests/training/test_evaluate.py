@@ -21,6 +21,7 @@ from tests.training.drawn_data import POSES, photo, save, save_film
 from training.evaluation import conditions, figures, summary
 from training.evaluation.samples import Reader, Sample
 from training.evaluation.selection import Selection, in_training
+from training.recording.album import Album
 from training.sources import Source, find_sources
 
 HOSTILE = "<img src=x onerror=alert(1)>$x^$"
@@ -260,6 +261,12 @@ def test_the_page_stands_alone_and_keeps_names_as_text(evaluated):
     assert all(width for _, width in pictures)
     titles = {"ROC, each letter against the rest", "Precision and recall", "Learning curve: loss"}
     assert titles | {"Examples in training", "W by ana", "V by rows/eva"} <= {alt for alt, _ in pictures}
+
+
+def test_a_recording_is_not_scored_against_another_alphabets_model(tmp_path, fingerspell):
+    Album(tmp_path, "ana", "asl").add("L", b"never opened")
+    status, _, err = fingerspell("evaluate", tmp_path, "--out", tmp_path / "out")
+    assert status == 1 and "left out 1 files of ASL" in err and "--alphabet" in err
 
 
 def test_gestures_alone_make_a_report_and_pictures_can_be_kept_out(tmp_path, fingerspell):

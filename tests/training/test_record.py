@@ -26,7 +26,7 @@ from training.recording.album import Album
 from training.recording.cutout import crop_round, cut_out
 from training.recording.session import PATIENT_SECONDS, READY_SECONDS, Session
 from training.recording.take import Take, flaw, shape_change
-from training.sources import find_sources
+from training.sources import find_sources, left_out
 
 FPS, COUNT = 5, 3
 FORMAT_1 = Path(__file__).with_name("fixtures") / "recording-1"
@@ -157,6 +157,17 @@ def test_a_cutout_holds_the_whole_hand_and_nothing_of_the_room_beyond_its_rim(le
     nearest = np.hypot(columns[:, None] - x, rows[:, None] - y).min(axis=1) / cropped.palm_px
     assert nearest[rows < y[0]].max() < 0.55  # below the wrist lies some forearm
     assert len(rows) < 0.4 * cutout[..., 0].size
+
+
+def test_real_hands_are_found_again_in_their_cutouts(data):
+    tracker, errors = open_tracker(), []
+    photos = [each for each in find_sources([data / "lsm/photos"]) if each.signer in left_out("lsm", "tune")]
+    for pixels in (load_picture(source.path) for source in photos[::5]):
+        if hand := tracker.find(pixels):
+            crop, cropped = crop_round(pixels, hand)
+            again = tracker.find(cut_out(crop, cropped))
+            errors.append(np.abs(again.points - cropped.points)[:, :2].mean() / again.palm_px if again else 1)
+    assert len(errors) > 50 and np.percentile(errors, 90) < 0.08
 
 
 def test_the_command_records_resumes_and_redoes_into_folders_that_train_reads(tmp_path, fingerspell):

@@ -29,7 +29,7 @@ from appliance.vision.tracker import Tracker, open_tracker
 from training.recording.album import Album
 from training.recording.session import Session
 
-PICTURES = 30  # about ten seconds a letter, and under five minutes an alphabet
+PICTURES = 30  # 12 to 15 s a letter with the drawn hand, so about five minutes an alphabet
 MOST_PICTURES = 500
 FAREWELL_SECONDS = 0.3  # for a browser to fetch the last screen
 

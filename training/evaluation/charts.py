@@ -1,7 +1,7 @@
 """An evaluation's charts, as SVG."""
 
 import io
-from collections.abc import Mapping
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from training.evaluation.figures import Figures
 
 WEAKEST_NAMED = 4  # more colours than this cannot be told apart on thin lines
-_STYLE = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=["#0072b2", "#d55e00", "#009e73", "#cc79a7"]),
+_STYLE: Any = {
+    "axes.prop_cycle": "cycler(color=['#0072b2', '#d55e00', '#009e73', '#cc79a7'])",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -25,7 +25,7 @@ _STYLE = {
 def draw_charts(model: Figures) -> dict[str, bytes]:
     """Each chart for which there are figures, under its title."""
     training = model["training"]
-    history = training["history"] if isinstance(training["history"], Mapping) else {}
+    history = training["history"] if isinstance(training["history"], dict) else {}
     painters = {
         "ROC, each letter against the rest": lambda axes: _roc(axes, model["letters"]),
         "Precision and recall": lambda axes: _precision_recall(axes, model["letters"]),
@@ -93,7 +93,7 @@ def _learning(axes: Axes, history: Figures, measure: str) -> None:
 
 
 def _counts(axes: Axes, counts: object) -> None:
-    if isinstance(counts, Mapping):
+    if isinstance(counts, dict):
         axes.bar(list(counts), list(counts.values()))
         axes.margins(x=0.01)
         for label in axes.get_xticklabels():

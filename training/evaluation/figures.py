@@ -50,7 +50,7 @@ def shares(samples: Sequence[Sample]) -> Figures:
 
 def by_signer(samples: Sequence[Sample]) -> Figures:
     """With Wilson's interval for the best guess."""
-    figures = {}
+    figures: Figures = {}
     for signer, own in grouped(samples, lambda sample: sample.signer).items():
         counts = {name: sum(map(test, own)) for name, test in SHARES.items()}
         interval = stats.binomtest(counts["best_right"], len(own)).proportion_ci(CONFIDENCE, "wilson")

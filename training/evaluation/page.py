@@ -32,7 +32,7 @@ def render_page(report: Figures, results: Sequence[Results], pictures: bool = Tr
     environment.filters |= {
         "percent": summary.percent,
         "points": summary.points,
-        "decimal": lambda value, places=3: "-" if value is None else f"{value:.{places}f}",
+        "decimal": _decimal,
         "base64": lambda content: base64.b64encode(content).decode(),
         "file_name": lambda name: Path(name).name,
     }
@@ -46,6 +46,10 @@ def render_page(report: Figures, results: Sequence[Results], pictures: bool = Tr
         charts=[draw_charts(model) for model in report["models"]],
         pictures=[[_picture(sample) for sample in own.misread[:shown]] for own in results],
     )
+
+
+def _decimal(value: float | None, places: int = 3) -> str:
+    return "-" if value is None else f"{value:.{places}f}"
 
 
 def _picture(sample: Sample) -> bytes:

@@ -36,9 +36,9 @@ class Results:
 
     @property
     def misread(self) -> list[Sample]:
-        """The surest first."""
+        """Photos before landmark rows, and the surest first."""
         wrong = [sample for sample in self.samples if _is_misread(sample)]
-        return sorted(wrong, key=lambda sample: -_confidence(sample))
+        return sorted(wrong, key=lambda sample: (sample.row is not None, -_confidence(sample)))
 
 
 class Evaluation:

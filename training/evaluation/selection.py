@@ -8,6 +8,7 @@ from appliance.alphabets import load_alphabet
 from appliance.errors import FingerspellError
 from appliance.reading.model import SHIPPED_ALPHABETS, Model, clean_label
 from appliance.reading.sighting import NOT_LETTERS
+from training.recording.album import recorded_alphabet
 from training.sources import Source, left_out
 
 ROLES = ("test", "tune")
@@ -105,8 +106,8 @@ def _parts(signer: str) -> list[str]:
 
 
 def _alphabet_of(path: Path) -> str | None:
-    """The alphabet that the public data's layout gives a file."""
+    """The alphabet that the public data's layout gives a file, or that it was recorded in."""
     for folder in list(path.parents)[:4]:
         if folder.name in _KIND_FOLDERS and folder.parent.name in SHIPPED_ALPHABETS:
             return folder.parent.name
-    return None
+    return recorded_alphabet(path.parent.parent)

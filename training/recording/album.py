@@ -23,7 +23,7 @@ class Album:
             raise FingerspellError(f"{signer!r}: give the signer a name of up to 40 letters, digits, - or _")
         self.folder = _child(root, signer)
         self._alphabet = alphabet
-        if (recorded := self._recorded_alphabet()) not in (None, alphabet):
+        if (recorded := recorded_alphabet(self.folder)) not in (None, alphabet):
             raise FingerspellError(f"{self.folder}: it holds {recorded}, not {alphabet}; give another --out")
 
     def pictures(self, letter: str) -> list[Path]:
@@ -42,19 +42,19 @@ class Album:
         for path in older if replace else ():
             files.remove(path)
 
-    def _recorded_alphabet(self) -> str | None:
-        path = self.folder / NOTE
-        try:
-            note = json.loads(path.read_bytes())
-            if note["format"] != FORMAT:
-                raise FingerspellError(
-                    f"{path}: format {note['format']} is unknown here; upgrade Fingerspell"
-                )
-            return str(note["alphabet"])
-        except FileNotFoundError:
-            return None
-        except (ValueError, KeyError, TypeError) as error:
-            raise FingerspellError(f"{path}: damaged; delete it, which keeps the pictures") from error
+
+def recorded_alphabet(folder: Path) -> str | None:
+    """The alphabet of a signer's folder, if `record` made it."""
+    path = folder / NOTE
+    try:
+        note = json.loads(path.read_bytes())
+        if note["format"] != FORMAT:
+            raise FingerspellError(f"{path}: format {note['format']} is unknown here; upgrade Fingerspell")
+        return str(note["alphabet"])
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError) as error:
+        raise FingerspellError(f"{path}: damaged; delete it, which keeps the pictures") from error
 
 
 def _child(folder: Path, name: str) -> Path:

@@ -57,6 +57,15 @@ class Session:
         """The last letter's, for as long as the hand has not left it."""
         self._begin()
 
+    def _begin(self) -> None:
+        self._take: Take | None = None
+        self._since: float | None = None
+        """When the letter began, or its last picture was kept."""
+        self._sound_seconds = self._seconds
+        self._fault: Say | None = None
+        fresh = not self._due or self._due[0] in self._redo
+        self._kept = 0 if fresh else len(self._album.pictures(self._due[0]))
+
     @property
     def finished(self) -> bool:
         return self.stopped or not self._due
@@ -176,15 +185,6 @@ class Session:
         self._last_pose = hand.pose if hand else None
         self._past.append(self._due.pop(0))
         self._begin()
-
-    def _begin(self) -> None:
-        self._take: Take | None = None
-        self._since: float | None = None
-        """When the letter began, or its last picture was kept."""
-        self._sound_seconds = self._seconds
-        self._fault: Say | None = None
-        fresh = not self._due or self._due[0] in self._redo
-        self._kept = 0 if fresh else len(self._album.pictures(self._due[0]))
 
 
 def _strayed(pose: np.ndarray, start: np.ndarray) -> bool:
