@@ -42,7 +42,7 @@ def lay_out(size: tuple[int, int], camera_size: tuple[int, int], reference: bool
         mirror = mirror.holding(*camera_size)
     else:
         mirror = body._replace(width=body.width * 46 // 100).holding(*camera_size)._replace(x=body.x)
-        card = mirror._replace(x=body.x + mirror.width + gap, width=body.width - mirror.width - gap)
+        card = body._replace(x=body.x + mirror.width + gap, width=body.width - mirror.width - gap)
     inside = card.inset(gap, gap // 2)
     hand, letter = inside.columns(3, 2) if reference else (None, inside.holding(1, 1))
     return Layout(unit, header, legend, message, None, mirror, card, letter, hand, word)
