@@ -12,6 +12,7 @@ CHANNELS = ("right", "up", "forward", "tilt", "nod", "twist")
 
 `tilt` leans an upright hand to the right, `nod` tips it forward, `twist` turns a forward palm to the left.
 """
+SPREAD = np.array([1, 1, 1, 40, 40, 40])  # in each channel, what moves a fingertip about a palm
 CAMERA_PALMS = 7.0  # about 65 cm, a pupil at a desk
 
 _PARENTS = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
@@ -97,15 +98,29 @@ def placed(pose: np.ndarray, place: np.ndarray) -> np.ndarray:
 
 
 def between(start: np.ndarray, end: np.ndarray, share: ArrayLike) -> np.ndarray:
-    """A pose on the way, or an array of them. Bones turn and keep their length, where joints would cut corners."""
+    """A pose on the way, or an array of them. The palm turns as one, and the bones keep their length."""
     part = np.asarray(share)[..., None, None]
-    first, last = _TO_BONES @ start, _TO_BONES @ end
-    both = start + end
+    facings = _facing(start), _facing(end)
+    first, last = _TO_BONES @ start @ facings[0], _TO_BONES @ end @ facings[1]
     # A finger that opens or closes swings out on the palm's side of the hand, not through itself.
-    palm_side = _unit(np.cross(both[..., 17:18, :], both[..., 5:6, :]))
     opposed = np.maximum(-(_unit(first) * last).sum(axis=-1, keepdims=True), 0)
-    bones = first + (last - first) * part + 2 * part * (1 - part) * opposed * palm_side
-    return _TO_JOINTS @ (_unit(bones) * (_length(first) * (1 - part) + _length(last) * part))
+    bones = first + (last - first) * part + 2 * part * (1 - part) * opposed * (0, 0, 1)
+    bones = _unit(bones) * (_length(first) * (1 - part) + _length(last) * part)
+    points = _TO_JOINTS @ bones @ facings[0].swapaxes(-1, -2)
+    # Rodrigues' formula, for that part of the turn from one facing to the other.
+    turn = facings[0] @ facings[1].swapaxes(-1, -2)
+    skew = (turn - turn.swapaxes(-1, -2)) / 2
+    sine = np.linalg.norm(skew, axis=(-1, -2), keepdims=True) / np.sqrt(2)
+    angle = np.arctan2(sine, (np.einsum("...ii", turn)[..., None, None] - 1) / 2) * part
+    skew /= np.maximum(sine, 1e-9)
+    return points + points @ (np.sin(angle) * skew + (1 - np.cos(angle)) * skew @ skew)
+
+
+def _facing(pose: np.ndarray) -> np.ndarray:
+    """The hand's own axes, as columns: along the palm, across it, and out of it."""
+    along = _unit(pose[..., 9, :].astype(float))
+    out = _unit(np.cross(pose[..., 17, :] - pose[..., 5, :], along))
+    return np.stack([along, np.cross(out, along), out], axis=-1)
 
 
 def _length(vectors: np.ndarray) -> np.ndarray:

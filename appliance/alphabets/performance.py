@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from appliance.alphabets.alphabet import REST, Alphabet, CannotSpellError
-from appliance.alphabets.movement import CHANNELS, Variant, between, ease, placed
+from appliance.alphabets.movement import CHANNELS, SPREAD, Variant, between, ease, placed
 
 # A learner's pace, in seconds at speed 1.
 HOLD_SECONDS = 0.7
@@ -24,6 +24,9 @@ DOUBLES = {
 }
 """Ways to double a letter, beside "again", which relaxes the hand and forms the letter anew."""
 
+# Tremor is a slow drift, a sway and a fine shake: the range of each one's frequency, and its size.
+_SWAY_HERTZ = ((0.2, 0.8, 4.0), (0.6, 2.0, 9.0))
+_SWAY_SHARES = (1.0, 0.5, 0.2)
 _HOME = np.zeros(len(CHANNELS))
 _DOWN = np.array([0, -DROP_PALMS, 0, 0, 0, 0])
 
@@ -77,7 +80,7 @@ class Performance:
         self._speed, self._size, self._variant, self._doubles = speed, size, variant, doubles
         self._tremor = tremor
         random = np.random.default_rng(seed)
-        self._sway_hertz = random.uniform((0.2, 0.8, 4.0), (0.6, 2.0, 9.0), (len(CHANNELS), 3))
+        self._sway_hertz = random.uniform(*_SWAY_HERTZ, (len(CHANNELS), len(_SWAY_SHARES)))
         self._sway_phases = random.uniform(0, 2 * np.pi, self._sway_hertz.shape)
         self._keys: list[_Key] = []
         self.formed: list[Formed] = []
@@ -94,22 +97,17 @@ class Performance:
 
     def pose_at(self, seconds: float) -> np.ndarray | None:
         """21 × 3 in palms from the wrist's home, as an unmirrored camera sees it; None with the hand down."""
-        if not self._keys or not 0 <= seconds <= self.duration:
+        moment = self._moment(seconds)
+        if moment is None:
             return None
-        index = max(bisect.bisect_left(self._times, seconds), 1)
-        start, end = self._keys[index - 1], self._keys[index]
-        if start.pose is None or end.pose is None:
-            return None
-        share = (seconds - start.seconds) / (end.seconds - start.seconds)
-        if end.variant:
-            place = start.place + self._sized(end.variant.place_at(share) - end.variant.places[0])
-        else:
-            place = start.place + (end.place - start.place) * ease(share)
-        waves = np.sin(2 * np.pi * self._sway_hertz * seconds + self._sway_phases) @ (1.0, 0.5, 0.2)
-        sway = self._tremor * waves * (1, 1, 1, 30, 30, 30)
-        pose = start.pose if start.pose is end.pose else between(start.pose, end.pose, ease(share))
-        points = placed(pose, place + sway)
+        start, end, share, place = moment
+        points = placed(start if start is end else between(start, end, ease(share)), place)
         return (points * (-1 if self.left else 1, 1, 1)).astype(np.float32)
+
+    def place_at(self, seconds: float) -> np.ndarray | None:
+        """The hand's travel and turn, by `movement.CHANNELS`; None with the hand down."""
+        moment = self._moment(seconds)
+        return moment[-1] if moment else None
 
     def formed_at(self, seconds: float) -> Formed | None:
         """The sign that the hand is making, if any."""
@@ -124,6 +122,22 @@ class Performance:
         )
         (left, top, _), (right, bottom, _) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         return left, top, right, bottom
+
+    def _moment(self, seconds: float) -> tuple[np.ndarray, np.ndarray, float, np.ndarray] | None:
+        """The poses that the hand is between, the share of the way, and its place."""
+        if not self._keys or not 0 <= seconds <= self.duration:
+            return None
+        index = max(bisect.bisect_left(self._times, seconds), 1)
+        start, end = self._keys[index - 1], self._keys[index]
+        if start.pose is None or end.pose is None:
+            return None
+        share = (seconds - start.seconds) / (end.seconds - start.seconds)
+        if end.variant:
+            place = start.place + self._sized(end.variant.place_at(share) - end.variant.places[0])
+        else:
+            place = start.place + (end.place - start.place) * ease(share)
+        waves = np.sin(2 * np.pi * self._sway_hertz * seconds + self._sway_phases) @ _SWAY_SHARES
+        return start.pose, end.pose, share, place + self._tremor * waves * SPREAD
 
     def _spell(self, word: str, enters: bool) -> None:
         signs = self._signs(word)

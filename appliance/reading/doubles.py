@@ -13,6 +13,7 @@ BOUNCE_PALMS = (0.25, 1.4)
 TRIP_SECONDS = 0.8
 LONG_SLIDE_PALMS = 0.9  # LL and RR measure 2 to 3 palms
 SLOPE = 0.55  # the steepest slide, about 30°, as a camera may be crooked
+SIZE_JUMP = 1.18
 REST_PALMS = 0.12  # a hand that stays this near one spot
 REST_SECONDS = 0.19  # for this long has stopped
 
@@ -21,6 +22,7 @@ class _Spot(NamedTuple):
     seconds: float
     x: float
     y: float
+    palm: float
     label: str
 
 
@@ -41,8 +43,8 @@ class Doubles:
     def step(self, glimpse: Glimpse) -> str:
         """The letter that this frame shows to be doubled, or ""."""
         x, y = glimpse.form.centre.tolist()
-        spot, palm = _Spot(glimpse.seconds, x, y, glimpse.label), glimpse.form.palm.item()
-        self._palm += (palm - self._palm) * (0.3 if self._palm else 1)
+        spot = _Spot(glimpse.seconds, x, y, glimpse.form.palm.item(), glimpse.label)
+        self._palm += (spot.palm - self._palm) * (0.3 if self._palm else 1)
         moved = self._stop is None or self._apart(spot, self._stop) > REST_PALMS
         if moved or self._stop is None:
             self._stop = spot
@@ -78,7 +80,10 @@ class Doubles:
         reach, end = max(self._apart(first, spot) for spot in self._trip), self._apart(first, last)
         slid = SLIDE_PALMS[0] <= end <= reach <= SLIDE_PALMS[1] and _level(first, last)
         bounced = BOUNCE_PALMS[0] <= reach <= BOUNCE_PALMS[1] and end < reach / 2
-        return last.label if slid or bounced else ""
+        # The palm also seems to jump when the tracker wavers, but then its size does too.
+        sizes = [spot.palm for spot in self._trip]
+        steady = max(sizes) < SIZE_JUMP * min(sizes)
+        return last.label if steady and (slid or bounced) else ""
 
     def _slid_far(self, stopped: bool) -> str:
         """A long level slide that has stopped or turned back."""

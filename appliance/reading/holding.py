@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from appliance.reading.form import Form
+from appliance.reading.motion import Motion
 
 # Chosen on the tuning half of the clips and strokes; docs/words.md has the method.
 SMOOTHING_SECONDS = 0.05  # of the scores
@@ -25,6 +26,7 @@ class Glimpse:
 
     seconds: float
     form: Form
+    motion: Motion
     label: str
     """The likeliest, by smoothed score."""
     score: float
@@ -45,7 +47,7 @@ class Holding:
     def reset(self) -> None:
         self._recent.clear()
 
-    def step(self, seconds: float, form: Form, scores: Mapping[str, float]) -> Glimpse:
+    def step(self, seconds: float, form: Form, motion: Motion, scores: Mapping[str, float]) -> Glimpse:
         last = self._recent[-1] if self._recent else None
         step = min(seconds - last.seconds, LONGEST_STEP_SECONDS) if last else 0.0
         if last:
@@ -58,7 +60,7 @@ class Holding:
         if last and last.label == label:
             gain = step * calm * _ramp(scores[label], self._threshold * DOUBT, self._threshold)
             held = max(last.held + gain - step * (calm == 0), 0.0)
-        self._recent.append(Glimpse(seconds, form, label, scores[label], calm, gain, held))
+        self._recent.append(Glimpse(seconds, form, motion, label, scores[label], calm, gain, held))
         return self._recent[-1]
 
     def _calm(self, seconds: float, form: Form) -> float:

@@ -1,7 +1,6 @@
 """A sign that has been typed, and what the hand has done since."""
 
 import collections
-import statistics
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,9 +17,10 @@ RELAXED_SECONDS = 0.09  # more than one frame, which the tracker may get wrong
 TURNED_PALMS = 0.6  # the hand has stopped in another pose
 STOPPED_SECONDS = 0.1
 SAG_SECONDS = 1.0
-# How far a movement bends the handshape as the tracker sees it, for its base letter, one that it resembles,
-# and any other.
-SAME_SHAPE_PALMS = (0.6, 0.4, 0.22)
+RESEMBLING_PALMS = 0.35  # a hand this near a shape that it had in a movement may still be that hand
+SHAPED_CHANCE = 0.3  # that the hand has a moving letter's handshape
+UNSHAPED_CHANCE = 0.05
+SURE = 0.9
 MOVEMENT_SECONDS = 3.0  # the slowest, with its pauses
 
 
@@ -42,28 +42,34 @@ class Made:
         """For each reading of this same hand, the seconds of support since it was typed."""
         self._last = self._stop = glimpses[-1]
         self._spans = np.array([glimpse.form.spans for glimpse in glimpses])
-        self._since: collections.deque[float] = collections.deque(maxlen=256)
+        self._shapes = self._last.motion.shapes
         self._shaped_seconds = self._busy_seconds = self._last.seconds
         self._unshaped_frames = 0
+        self._opened = self._formed_again = False
 
     def watch(self, glimpse: Glimpse) -> None:
         now, same = glimpse.seconds, glimpse.label == self.sign
         reshaped = self._reshaped(glimpse.form)
-        self._since.append(reshaped)
-        if reshaped < (OPENED_PALMS if same or self.movement else RELAXED_PALMS):
+        shaped = glimpse.motion.shapes.get(self.sign, 0.0) > UNSHAPED_CHANCE
+        if shaped or reshaped < (OPENED_PALMS if same or self.movement else RELAXED_PALMS):
             self._shaped_seconds, self._unshaped_frames = now, 0
             self.regained += glimpse.gain * (same and self.released)
         else:
             self._unshaped_frames += 1
             self.released |= self._unshaped_frames > 1 and now - self._shaped_seconds >= RELAXED_SECONDS
             self.regained = 0.0
+        if not self._formed_again and self.released:
+            # A movement's own turns can look like letting go, but not like a hand with no moving shape.
+            self._opened |= max(glimpse.motion.shapes.values(), default=0.0) < UNSHAPED_CHANCE
+            self._formed_again = (
+                self._opened and self.regained > 0 and _moved(glimpse.form, self._last.form) < TURNED_PALMS
+            )
         if glimpse.calm < 0.5:
             self._busy_seconds = now
         elif same and reshaped < RELAXED_PALMS and not (self.stops or self.released):
             # Fingers sag in a long hold, which must never pass for letting go.
             self._spans += (glimpse.form.spans - self._spans) * (glimpse.gain / SAG_SECONDS)
             self._last = self._stop = glimpse
-            self._since.clear()
         elif (
             now - self._busy_seconds >= STOPPED_SECONDS
             and _moved(glimpse.form, self._stop.form) > TURNED_PALMS
@@ -76,15 +82,19 @@ class Made:
 
     def leads_into(self, movement: Movement, seconds: float) -> bool:
         """Whether this letter was only the handshape with which a movement, just recognised, began."""
-        if self.movement or self.regained or seconds - self._last.seconds > MOVEMENT_SECONDS:
+        if self.movement or seconds - self._last.seconds > MOVEMENT_SECONDS:
             return False
-        if self.stops and self.sign != movement.base:
-            return False
-        return statistics.median(self._since or [0]) < _tolerance(movement, self.sign)
+        if self.sign == movement.base:
+            return not self._formed_again
+        if self._shapes[movement.sign] > SHAPED_CHANCE:
+            return True
+        return self.sign in movement.resembles and not self.stops and self._last.score < SURE
 
     def lingers(self, movement: Movement, glimpse: Glimpse) -> bool:
         """Whether the hand still has the shape in which it made this movement."""
-        return self._reshaped(glimpse.form) < _tolerance(movement, glimpse.label)
+        if glimpse.label == movement.base or glimpse.motion.shapes[self.sign] > SHAPED_CHANCE:
+            return True
+        return glimpse.label in movement.resembles and self._reshaped(glimpse.form) < RESEMBLING_PALMS
 
     def _reshaped(self, form: Form) -> float:
         return float(np.abs(self._spans - form.spans).max(axis=1).min())
@@ -93,7 +103,3 @@ class Made:
 def _moved(form: Form, other: Form) -> float:
     """How far the fingertip that has moved most has gone, across or up."""
     return float(np.abs(form.joints[:5, :2] - other.joints[:5, :2]).max())
-
-
-def _tolerance(movement: Movement, letter: str) -> float:
-    return SAME_SHAPE_PALMS[0 if letter == movement.base else 1 if letter in movement.resembles else 2]

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,16 @@ SHORTEST_STEP_SECONDS = 0.045  # faster cameras add cost, but nothing to a path
 LONGEST_STEP_SECONDS = 0.6  # all longer gaps look alike
 
 Weights = Mapping[str, np.ndarray]
+
+
+@dataclass(frozen=True, slots=True)
+class Motion:
+    sign: str = ""
+    """The moving letter likeliest to have just been made."""
+    chance: float = 0.0
+    """Its probability, which stays high for a moment after the movement ends."""
+    shapes: Mapping[str, float] = field(default_factory=dict)
+    """For each moving letter, the probability that the hand has its handshape, moving or not."""
 
 
 def weights_path(alphabet: str, folder: Path = FOLDER) -> Path:
@@ -57,9 +68,9 @@ def remember(weights: Weights, drive: np.ndarray, state: np.ndarray) -> tuple[np
 
 
 def chances(weights: Weights, state: np.ndarray) -> np.ndarray:
-    odds = np.exp(
-        state @ weights["verdict"] + weights["verdict_bias"]
-    )  # the state is bounded, so no overflow
+    """2 × signs: that each has just been made, and that the hand has each one's handshape."""
+    odds = np.exp(state @ weights["verdict"] + weights["verdict_bias"])  # the state is bounded: no overflow
+    odds = odds.reshape(*state.shape[:-1], 2, -1)
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
@@ -73,25 +84,23 @@ class MotionWatcher:
     """Says which moving letter a hand has just made. With an alphabet that has none, it never does."""
 
     def __init__(self, alphabet: Alphabet) -> None:
-        self._signs = watched_signs(alphabet)
-        self._weights = _load(alphabet.name) if self._signs[1:] else {}
+        self._signs = watched_signs(alphabet)[1:]
+        self._weights = _load(alphabet.name) if self._signs else {}
         self.reset()
 
     def reset(self) -> None:
         self._last: tuple[Form, float] | None = None
         self._state = np.zeros(len(self._weights.get("echo", ())), np.float32)
-        self._verdict = ("", 0.0)
+        self._motion = Motion()
 
-    def step(self, form: Form, seconds: float) -> tuple[str, float]:
-        """The likeliest moving letter and its probability, which stays high for a moment after it ends."""
+    def step(self, form: Form, seconds: float) -> Motion:
         before, then = self._last or (form, seconds)
         if self._weights and (self._last is None or seconds - then >= SHORTEST_STEP_SECONDS):
             self._last = form, seconds
             sensed = sense(self._weights, features(before, form, np.array([seconds - then])))
             drive = sensed @ self._weights["drive"] + self._weights["drive_bias"]
             self._state = remember(self._weights, drive, self._state)[0]
-            chance, sign = max(
-                zip(chances(self._weights, self._state).tolist()[1:], self._signs[1:], strict=True)
-            )
-            self._verdict = sign, chance
-        return self._verdict
+            made, shaped = chances(self._weights, self._state)[:, 1:].tolist()
+            chance, sign = max(zip(made, self._signs, strict=True))
+            self._motion = Motion(sign, chance, dict(zip(self._signs, shaped, strict=True)))
+        return self._motion

@@ -1,6 +1,7 @@
 """From sightings to letters and words, by time. docs/words.md says what a signer can expect."""
 
 import collections
+import math
 
 from appliance.alphabets import load_alphabet
 from appliance.reading.doubles import Doubles
@@ -25,6 +26,7 @@ GONE_SECONDS = 0.7  # the tracker can lose a held hand for less than this
 PAUSE_SECONDS = 1.0
 IDLE_SECONDS = 3.0  # a hand that stays up but makes no letter ends the word too
 LOWERED_PALMS = 1.5
+STRAYED_PALMS = 4.0  # the diagonal of a large Z
 
 
 class Speller:
@@ -41,7 +43,7 @@ class Speller:
         self._made: collections.deque[Made] = collections.deque(maxlen=3)
         self._events: list[Event] = []
         self._track: int | None = None
-        self._in_word = self._moving = False
+        self._in_word = self._moving = self._absent = False
         self._shown, self._shown_seconds = "", 0.0
         self._active_seconds = self._letter_seconds = self._letter_y = 0.0
 
@@ -57,10 +59,12 @@ class Speller:
             elif self._made and now - self._recent[-1].seconds >= GONE_SECONDS:
                 self._made[-1].released = True
         else:
-            if self._recent and hand.track != self._track:
+            form = Form.of(hand.points)
+            if self._recent and hand.track != self._track and not self._came_back(form):
                 self._change_hand(entering=True)
             self._track = hand.track
-            self._watch(self._holding.step(now, Form.of(hand.points), sighting.scores))
+            self._watch(self._holding.step(now, form, self._motion.step(form, now), sighting.scores))
+        self._absent = hand is None
         if now - self._shown_seconds > LINGER_SECONDS:
             self._shown = ""
         return self._spelling()
@@ -74,13 +78,18 @@ class Speller:
         self._shown = ""
         return self._spelling()
 
+    def _came_back(self, form: Form) -> bool:
+        """Whether what the tracker calls a new hand is the one that it lost, as in the blur of a Z."""
+        last = self._recent[-1].form
+        return self._absent and math.dist(form.centre, last.centre) < STRAYED_PALMS * last.palm.item()
+
     def _watch(self, glimpse: Glimpse) -> None:
         self._recent.append(glimpse)
         for made in self._made:
             made.watch(glimpse)
         self._note_activity(glimpse)
         doubled = self._doubles.step(glimpse)
-        sign, chance = self._motion.step(glimpse.form, glimpse.seconds)
+        sign, chance = glimpse.motion.sign, glimpse.motion.chance
         if chance >= MOVEMENT_CHANCE:
             self._moved(sign, chance, glimpse)
         self._moving = chance >= MOVEMENT_CHANCE or (self._moving and chance > 0.1)
@@ -161,10 +170,14 @@ class Speller:
                 made.evidence = self._made.pop().evidence
                 self._type(made, chance, glimpse, replaces=len(last.sign))
             return
+        if self._moving and any(old.movement for old in self._made):
+            return
         replaces = 0
         while self._in_word and self._made and self._leads_into(self._made[-1], sign, glimpse):
             replaces += 1
-            if self._made.pop().anew:
+            if (
+                self._made.pop().anew and movement.repeats
+            ):  # each swing of a rocking wrist looks like forming anew
                 break
         self._type(made, chance, glimpse, replaces)
 

@@ -15,14 +15,14 @@ Tracked = Mapping[str, Mapping[str, np.ndarray]]
 
 # Whose photos lend each moving sign its handshape: alphabet, label, and the share of rehearsals in which
 # they do so as photographed, then turned to face like the first lender's or the drawn hand.
-_LITTLE = [("lsm", "I", 3, 0), ("asl", "I", 3, 0), ("lsm", "J", 0, 1), ("asl", "J", 0, 1), ("asl", "Y", 2, 0)]
+_LITTLE = [("lsm", "I", 3, 0), ("asl", "I", 3, 0), ("lsm", "J", 0, 1), ("asl", "J", 0, 1), ("asl", "Y", 2, 1)]
 _INDEX = [("lsm", "Z", 2, 1), ("asl", "Z", 3, 1), ("lsm", "D", 1, 0), ("asl", "D", 1, 0)]
 LENDERS = {
     "J": _LITTLE,
     "K": [("lsm", "K", 2, 2), ("lsm", "P", 2, 2), ("asl", "K", 0, 1), ("asl", "P", 0, 1)],
     "Ñ": [("lsm", "N", 5, 2)],
     "Q": [("lsm", "Q", 6, 2), ("lsm", "X", 2, 1), ("asl", "Q", 2, 1), ("lsm", "G", 0, 1), ("lsm", "A", 0, 1)],
-    "X": [("lsm", "X", 6, 2), ("lsm", "Q", 0, 2), ("lsm", "G", 0, 1), ("lsm", "L", 0, 1)],
+    "X": [("lsm", "X", 7, 2), ("lsm", "Q", 1, 2), ("lsm", "L", 0, 1)],
     "Z": _INDEX,
     "ZZ": [("asl", "V", 1, 0)],
 }
@@ -42,12 +42,14 @@ class Pool:
         return cls(np.concatenate([poses for poses, _ in groups]), shares.cumsum() / shares.sum())
 
     def draw(self, random: np.random.Generator) -> np.ndarray:
-        return self.poses[self.shares[:-1].searchsorted(random.random())]
+        """A hand that no one has: part way from a real one to another like it."""
+        pose = self.poses[self.shares[:-1].searchsorted(random.random())]
+        return pose + (self.near(pose, random) - pose) * random.uniform(-0.3, 0.6)
 
     def near(self, pose: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        """One of the few most like it: what the tracker might make of the same hand a moment later."""
-        order = np.square(self.poses - pose).sum(axis=(1, 2)).argsort()
-        return self.poses[order[random.integers(min(len(order), 8))]]
+        """One of those most like it: what the tracker might make of the same hand a moment later."""
+        some = self.poses[random.integers(len(self.poses), size=12)]
+        return some[np.square(some - pose).sum(axis=(1, 2)).argmin()]
 
 
 def gather(alphabet: Alphabet, signs: Sequence[str], tracked: Tracked) -> dict[str, Pool]:

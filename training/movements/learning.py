@@ -13,9 +13,10 @@ SENSES = 128
 MEMORY = 64
 LEARNING_RATE = 0.004
 WEIGHT_DECAY = 0.05
+HEAD_WEIGHTS = np.array([[1.0], [0.25]], np.float32)  # the movement matters more than the handshape
 
 Batch = tuple[np.ndarray, np.ndarray]
-"""Steps × runs × features, and steps × runs × signs: whether that answer is allowed at that step."""
+"""Steps × runs × features, and steps × runs × 2 × signs: whether that answer is allowed at that step."""
 
 
 def first_weights(inputs: int, signs: int, random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -23,7 +24,7 @@ def first_weights(inputs: int, signs: int, random: np.random.Generator) -> dict[
         "sense": (inputs, SENSES),
         "drive": (SENSES, 3 * MEMORY),
         "echo": (MEMORY, 3 * MEMORY),
-        "verdict": (MEMORY, signs),
+        "verdict": (MEMORY, 2 * signs),
     }
     weights = {name: random.normal(0, shape[0] ** -0.5, shape) for name, shape in shapes.items()}
     weights |= {f"{name}_bias": np.zeros(shapes[name][1]) for name in ("sense", "drive", "verdict")}
@@ -41,8 +42,9 @@ def gradients(weights: Weights, inputs: np.ndarray, allowed: np.ndarray) -> tupl
         states[step + 1], *trace = remember(weights, drive[step], states[step])
         traces.append(trace)
     chance = chances(weights, _rows(states[1:]))
-    right = (chance * _rows(allowed)).sum(axis=-1, keepdims=True) + 1e-12
-    d_verdict = (chance - chance * _rows(allowed) / right) / len(chance)
+    fitting = chance * allowed.reshape(chance.shape)
+    right = fitting.sum(axis=-1, keepdims=True) + 1e-12
+    d_verdict = ((chance - fitting / right) * HEAD_WEIGHTS).reshape(len(chance), -1) / len(chance)
 
     d_states = (d_verdict @ weights["verdict"].T).reshape(steps, runs, -1)
     d_drive, d_echo, d_state = np.empty_like(drive), np.empty_like(drive), np.zeros_like(states[0])
@@ -63,21 +65,21 @@ def gradients(weights: Weights, inputs: np.ndarray, allowed: np.ndarray) -> tupl
         ("verdict", _rows(states[1:]), d_verdict),
     ):
         found[name], found[f"{name}_bias"] = given.T @ d_out, d_out.sum(axis=0)
-    return float(-np.log(right).mean()), found
+    return float(-(np.log(right) * HEAD_WEIGHTS).sum() / len(chance)), found
 
 
 def fit(
     next_batch: Callable[[], Batch],
     updates: int,
     random: np.random.Generator,
-    report: Callable[[float], object],
+    report: Callable[[], object],
 ) -> Weights:
-    """AdamW with a cosine schedule. `report` is given each update's loss."""
+    """AdamW with a cosine schedule. `report` is called after each update."""
     inputs, allowed = next_batch()
     weights = first_weights(inputs.shape[-1], allowed.shape[-1], random)
     means, squares = ({name: np.zeros_like(value) for name, value in weights.items()} for _ in range(2))
     for update in range(1, updates + 1):
-        loss, found = gradients(weights, *next_batch())
+        _, found = gradients(weights, *next_batch())
         rate = float(LEARNING_RATE * min(update / 50, 1) * (1 + np.cos(np.pi * update / updates)) / 2)
         clip = min(1.0, 0.5 / float(np.sqrt(sum(np.square(value).sum() for value in found.values()))))
         for name, value in weights.items():
@@ -85,7 +87,7 @@ def fit(
             squares[name] += 0.01 * (np.square(found[name] * clip) - squares[name])
             step = means[name] / (np.sqrt(squares[name] / (1 - 0.99**update)) + 1e-8)
             value -= rate * (step + WEIGHT_DECAY * value * (value.ndim > 1))
-        report(loss)
+        report()
     return weights
 
 

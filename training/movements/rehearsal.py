@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from appliance.alphabets import REST, Alphabet, Variant
-from appliance.alphabets.movement import between, ease, placed
+from appliance.alphabets.movement import SPREAD, between, ease, placed
 from appliance.alphabets.performance import DOUBLES
 from appliance.reading.form import DEPTH_STRETCH, Form
 from appliance.reading.motion import SHORTEST_STEP_SECONDS, features, watched_signs
@@ -21,7 +21,6 @@ from training.spelling.strokes import Stroke
 STEPS = 56
 STEP_SECONDS = (0.05, 0.067, 0.067, 0.067, 0.083, 0.1, 0.1, 0.133, 0.2)
 LINGER_SECONDS = 0.3  # a finished movement must be named for this long, and may be for twice as long again
-_SPREAD = np.array([1, 1, 1, 40, 40, 40])  # a palm of travel is as large a change as this many degrees
 _MIRROR = np.array([-1, 1, 1, -1, 1, -1])
 
 Choice = TypeVar("Choice")
@@ -42,15 +41,16 @@ class Rehearsal:
         self._times = self._frame_times()
         self._from, self._to = np.zeros((2, STEPS, 21, 3))
         self._shares, self._places = np.zeros(STEPS), np.zeros((STEPS, 6))
-        self.allowed = np.zeros((STEPS, len(self._signs)), bool)
-        self.allowed[:, 0] = True
+        self.allowed = np.zeros((STEPS, 2, len(self._signs)), bool)
+        self.allowed[..., 0] = True
         self._clock = -random.uniform(0, 0.7) * self._chance(0.5)  # clips often start in the middle
         self._pace = self._around(1.0, 0.3)
         self._pose, self._place, self._label = pools[REST].draw(random), np.zeros(6), ""
-        self._raised, self._fresh = self._chance(0.6), True
+        self._raised, self._fresh, self._formed = self._chance(0.6), True, 0.0
         while self._clock < self._times[-1]:
             acts = (self._still_letter, self._moving_letter, self._gesture, self._drop)
             acts[random.choice(len(acts), p=(0.42, 0.36, 0.12, 0.1))]()
+        self._name_shape(self._clock)
         form = Form.of(self._tracked())
         before = np.maximum(np.arange(STEPS) - 1, 0)
         self.inputs = features(form[before], form, (self._times - self._times[before])[:, None])
@@ -67,7 +67,7 @@ class Rehearsal:
         elif kind < 0.4:
             self._carry()
         elif kind < 0.5:
-            self._glide(self._around(0.5, 0.5), self._place + random.normal(0, 0.3, 6) * _SPREAD)
+            self._glide(self._around(0.5, 0.5), self._place + random.normal(0, 0.3, 6) * SPREAD)
         else:
             return
         self._hold(self._around(0.3, 0.6))
@@ -77,7 +77,7 @@ class Rehearsal:
         travel = np.array([np.cos(angle), np.sin(angle), 0, 0, 0, 0]) * self._random.uniform(0.7, 4)
         travel[3] = travel[0] * self._random.uniform(0, 8)  # the forearm swings from the elbow
         start = self._place
-        self._glide(self._around(0.8, 0.5), start + travel + self._random.normal(0, 0.1, 6) * _SPREAD)
+        self._glide(self._around(0.8, 0.5), start + travel + self._random.normal(0, 0.1, 6) * SPREAD)
         if self._chance(0.3) and self._label not in ("N", "M", *self._signs):
             self._hold(self._around(0.2, 0.8))
             self._glide(self._around(0.8, 0.5), start)
@@ -126,20 +126,24 @@ class Rehearsal:
     def _gesture(self) -> None:
         """Any movement but the handshape's own."""
         label = self._pick([REST, REST, REST, *self._alphabet.still_letters])
-        self._form(label, self._random.normal(0, 0.6, 6) * _SPREAD * self._chance(0.5))
+        self._form(label, self._random.normal(0, 0.6, 6) * SPREAD * self._chance(0.5))
         movement = self._pick(list(self._alphabet.movements.values()))
         near = {other.base for other in self._alphabet.movements.values()} | set("GLMQXY")
         if label in near or (label == "D" and movement.sign[0] == "Z"):
             return
-        places = self._random.normal(0, self._around(0.6, 0.5), (self._random.integers(3, 6), 6)) * _SPREAD
+        places = self._random.normal(0, self._around(0.6, 0.5), (self._random.integers(3, 6), 6)) * SPREAD
         wander = Variant("wander", self._around(1.0, 0.4), places, self._chance(0.5))
         self._move(self._varied(self._pick(movement.variants)) if self._chance(0.6) else wander)
 
     def _drop(self) -> None:
         if self._raised and not self._fresh:
+            start = self._clock
+            self._name_shape(start)
             pose = self._pools[REST].draw(self._random) if self._chance(0.5) else self._pose
             # It leaves the picture at full speed, or comes to rest on the desk.
             self._glide(self._around(0.55, 0.35), self._place + self._below(), pose, self._chance(0.3))
+            self.allowed[(self._times >= start) & (self._times < self._clock), 1] |= self._shapes(self._label)
+            self._formed = np.inf
         self._raised = False
 
     def _below(self) -> np.ndarray:
@@ -151,8 +155,12 @@ class Rehearsal:
     def _form(self, label: str, offset: np.ndarray | float = 0.0, pose: np.ndarray | None = None) -> None:
         """Bring the hand to a new handshape, from the last one or from below."""
         random, rest = self._random, self._pools[REST].draw(self._random)
+        start = self._clock
+        self._name_shape(start)
         pose = self._pools[label].draw(random) if pose is None else pose
         place = random.normal(0, (0.25, 0.2, 0.2, 9, 12, 14)) + offset
+        if label in self._signs and not self._alphabet.movements[label].base:
+            place[3:] += random.normal(0, 15, 3)  # no still letter says how it should face
         place[:2] += self._place[:2] * 0.5 * self._raised
         alike = self._base(label) == self._base(self._label)
         if not self._raised:
@@ -164,7 +172,22 @@ class Rehearsal:
             if alike or self._chance(0.15):
                 self._glide(self._around(0.25, 0.3), (self._place + place) / 2, rest)
             self._glide(self._around(0.3, 0.45) * self._pace * self._chance(0.94), place, pose)
-        self._label, self._raised, self._fresh = label, True, False
+        # On the way, the handshape may be called either, or neither.
+        changing = slice(*self._times.searchsorted((start, self._clock + 0.1)).tolist())
+        self.allowed[changing, 1] |= self._shapes(self._label) | self._shapes(label)
+        self._label, self._formed, self._raised, self._fresh = label, self._clock + 0.1, True, False
+
+    def _name_shape(self, until: float) -> None:
+        """Label the steps for which the hand has had its handshape."""
+        held = (self._times >= self._formed) & (self._times < until)
+        self.allowed[held, 1] = self._shapes(self._label)
+
+    def _shapes(self, label: str) -> np.ndarray:
+        """Which handshapes this may be called. A base letter's may be its moving letter's, and Q's may be X's."""
+        movements = self._alphabet.movements
+        if label in self._signs[1:]:
+            return np.array([sign == label or {sign, label} == {"Q", "X"} for sign in self._signs])
+        return np.array([not sign or label == movements[sign].base for sign in self._signs])
 
     def _base(self, label: str) -> str:
         movement = self._alphabet.movements.get(label)
@@ -173,8 +196,8 @@ class Rehearsal:
     def _varied(self, variant: Variant) -> Variant:
         random = self._random
         gains = np.repeat([self._around(1.0, 0.35), self._around(0.95, 0.2)], 3) * random.lognormal(0, 0.2, 6)
-        reach = np.abs(np.diff(variant.places, axis=0) / _SPREAD).max()
-        places = variant.places * gains + random.normal(0, 0.07 * reach, variant.places.shape) * _SPREAD
+        reach = np.abs(np.diff(variant.places, axis=0) / SPREAD).max()
+        places = variant.places * gains + random.normal(0, 0.07 * reach, variant.places.shape) * SPREAD
         places[:, 2] = np.minimum(places[:, 2], 2.5)
         places *= _MIRROR if self._chance(0.12) else 1
         return replace(
@@ -193,7 +216,24 @@ class Rehearsal:
             self._pose = pose + (drift - pose) * self._random.random()
         self._from[steps], self._to[steps], self._shares[steps] = pose, self._pose, shares
         self._places[steps] = start + variant.place_at(along)
+        if self._chance(0.5):
+            self._misread(steps)
         self._place = start + variant.places[-1]
+
+    def _misread(self, steps: slice) -> None:
+        """The further a hand turns or the faster it goes, the more its fingers look like another letter's."""
+        places, random = self._places[steps], self._random
+        if len(places) < 3:
+            return
+        movement = self._alphabet.movements.get(self._label)
+        label = self._pick(movement.resembles) if movement and self._chance(0.6) else self._label
+        other = self._pools[label].near(self._pose, random)
+        away = np.abs((places - places[random.integers(2) * -1]) / SPREAD).sum(axis=1)
+        share = away / (away.max() + 1e-6) if self._chance(0.5) else random.random(len(places)) ** 2
+        fingers = np.repeat([False, *(random.random(5) < 0.6)], (1, 4, 4, 4, 4, 4))[:, None]
+        error = share[:, None, None] * fingers * random.uniform(0.3, 1)
+        self._from[steps] += (other - self._from[steps]) * error
+        self._to[steps] += (other - self._to[steps]) * error
 
     def _glide(
         self, seconds: float, place: np.ndarray, pose: np.ndarray | None = None, stops: bool = True
@@ -215,17 +255,20 @@ class Rehearsal:
         steps, _ = self._span(seconds * self._pace)
         self._from[steps] = self._to[steps] = self._pose
         self._places[steps] = self._place
-        if self._label in self._alphabet.still_letters and self._chance(0.2):
+        if self._label in self._alphabet.still_letters and self._chance(0.25):
             self._to[steps] = self._pools[self._label].near(self._pose, self._random)
-            self._shares[steps] = self._random.random(steps.stop - steps.start) ** 3 * 0.7
+            self._shares[steps] = self._random.random(steps.stop - steps.start) ** 3
+            self._places[steps] += self._shares[steps, None] * self._random.normal(
+                0, (0.1, 0.1, 0.9, 3, 8, 8)
+            )
 
     def _name(self, sign: str, start: float, clear: float) -> None:
         """Allow the sign from part way through, and require it once it is clear."""
         times, column = self._times, self._signs.index(sign)
         early = start + (clear - start) * 0.35
-        self.allowed[(times > early) & (times < self._clock + 3 * LINGER_SECONDS), column] = True
+        self.allowed[(times > early) & (times < self._clock + 3 * LINGER_SECONDS), 0, column] = True
         if early > 0:  # else too much of it was over before the first frame
-            self.allowed[(times >= clear) & (times < self._clock + LINGER_SECONDS), 0] = False
+            self.allowed[(times >= clear) & (times < self._clock + LINGER_SECONDS), 0, 0] = False
 
     def _span(self, seconds: float) -> tuple[slice, np.ndarray]:
         """The steps that fall in the next seconds, and the share of those that has passed at each."""
@@ -244,7 +287,7 @@ class Rehearsal:
         """The landmarks through a crooked camera and a tracker that errs most while the hand moves."""
         random = self._random
         sway = random.normal(0, 1, (STEPS + 4, 6)).cumsum(axis=0)
-        places = self._places + (sway[4:] - sway[:-4]) * _SPREAD * self._around(0.01, 0.7)
+        places = self._places + (sway[4:] - sway[:-4]) * SPREAD * self._around(0.01, 0.7)
         points = placed(between(self._from, self._to, self._shares), places)
         speed = np.abs(np.diff(points, axis=0, prepend=points[:1])).mean(axis=(1, 2)) / np.gradient(
             self._times
@@ -256,6 +299,7 @@ class Rehearsal:
         noise = random.normal(0, 0.7, points.shape)
         noise[:, 1:] += fingers.reshape(STEPS, 20, 3) * 0.7
         points += noise * error[:, None, None]
+        points += random.normal(0, 0.025, (21, 3))  # no two people's joints sit alike
         middles = points.mean(axis=1, keepdims=True)
         points = middles + (points - middles) * np.exp(random.normal(0, 1.2 * error))[:, None, None]
         points = placed(points, np.array([0, 0, 0, random.normal(0, 8), 0, 0]))
