@@ -16,14 +16,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from appliance.devices.cameras.camera import SIZE
+from appliance.bench.machine import peak_memory_mb
+from appliance.bench.scenes import as_from_a_camera
 from appliance.devices.cameras.playback import Playback
 from appliance.devices.device import Scene
 from appliance.devices.displays.framebuffer import Framebuffer, Geometry
@@ -44,7 +44,6 @@ from appliance.vision.tracker import open_tracker
 
 HDMI = Geometry(1920, 1080, bits=16, red_bit=11, stride_bytes=3840)  # a Pi's default
 MOST_FRAMES = 450  # they are held in memory, at about 1 MB each
-NOISE = 3.0  # grey levels: a small sensor indoors. Without noise, a still hand would cost nothing
 IDLE_FROM_SECONDS = 86400.0  # long after any clip
 SLICE_SECONDS = 0.001  # between the pauses of a slowed process: a small part of a frame's work
 PI_FRAME_SECONDS = 1 / 14  # the best published pace of MediaPipe's hands on a Pi 4
@@ -72,7 +71,7 @@ class DaemonCost:
 def measure_daemon(clip: Path, model_file: Path, rounds: int = 3) -> DaemonCost:
     """Takes twice the clip's length for each round. Call it on the main thread."""
     model = load_model(model_file)
-    frames = list(_as_from_a_camera(itertools.islice(video_frames(clip), MOST_FRAMES)))
+    frames = list(as_from_a_camera(itertools.islice(video_frames(clip), MOST_FRAMES)))
     turns = [(_bare(model, frames), _daemon_cpu_ms(model, frames)) for _ in range(rounds)]
     daemon_ms = statistics.median(cpu_ms for _, cpu_ms in turns)
     slowdown = max(1000 * PI_FRAME_SECONDS / daemon_ms, 1.0)
@@ -134,17 +133,6 @@ def _station(model: Model, camera: Playback) -> Iterator[tuple[Station, _Listeni
         for keeper in equipment.keepers:
             if keeper.fault:
                 raise FingerspellError(keeper.fault)
-
-
-def _as_from_a_camera(frames: Iterable[Frame]) -> Iterator[Frame]:
-    chance = np.random.default_rng(0)
-    for frame in frames:
-        scale = min(np.divide(SIZE, frame.pixels.shape[1::-1]))
-        x, y = np.subtract(SIZE, np.multiply(frame.pixels.shape[1::-1], scale)) / 2
-        centred = np.array([[scale, 0, x], [0, scale, y]])
-        pixels = cv2.warpAffine(frame.pixels, centred, SIZE, borderMode=cv2.BORDER_REPLICATE)
-        pixels = cv2.add(pixels, NOISE * chance.standard_normal(pixels.shape, np.float32), dtype=cv2.CV_8U)
-        yield Frame(pixels, frame.seconds)
 
 
 def _bare(model: Model, frames: list[Frame]) -> tuple[float, str]:
@@ -210,7 +198,7 @@ def _fresh_process(clip: Path, model_file: Path, frames: list[Frame] | None = No
     return round(first_frame_at - started, 2), peak_mb
 
 
-def _once(clip: Path, model: Model, piped: bool) -> tuple[float, float]:
+def _once(clip: Path, model: Model, piped: bool) -> tuple[float, float | None]:
     process.share_one_heap()
     decoded = itertools.islice(video_frames(clip), MOST_FRAMES)
     frames = iter(lambda: pickle.load(sys.stdin.buffer), None) if piped else decoded
@@ -220,9 +208,7 @@ def _once(clip: Path, model: Model, piped: bool) -> tuple[float, float]:
         first_frame_at = time.monotonic()
         while station.step():
             time.sleep(0.02)  # for the screens to keep up
-    # Not getrusage, whose peak is inherited from the parent and its hoard of frames.
-    peak_kb = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
-    return first_frame_at, round(peak_kb * 1024 / 1e6, 1)
+    return first_frame_at, peak_memory_mb()
 
 
 def main() -> None:

@@ -4,11 +4,11 @@ import argparse
 import contextlib
 from pathlib import Path
 
+from appliance.commands.options import add_model_options, chosen_model
 from appliance.devices.cameras import CAMERA_NAMES, is_drawn, is_video, open_camera
 from appliance.devices.displays.records import PngFolder
 from appliance.errors import FingerspellError, SettingsError
 from appliance.reading.classifier import Classifier
-from appliance.reading.model import load_model, parse_labels
 from appliance.station import process
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
@@ -24,9 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("video", nargs="?", metavar="VIDEO", help="a video file, in place of the camera")
     source.add_argument("--camera", help=CAMERA_NAMES)
-    parser.add_argument("--alphabet", help="lsm, asl, or that of an installed model")
-    parser.add_argument("--model", type=Path, metavar="FILE", help="in place of the installed models")
-    parser.add_argument("--labels", type=parse_labels, help="of a model that has none of its own")
+    add_model_options(parser)
     parser.add_argument("--tracker", choices=TRACKERS)
     parser.add_argument("--display", action="append", help=f"{', '.join(DISPLAYS)} or none; may be repeated")
     parser.add_argument("--png", type=Path, metavar="FOLDER", help="also save the screens as they change")
@@ -83,20 +81,14 @@ def _check(args: argparse.Namespace, typed: LiveSettings) -> None:
         PngFolder(args.png).open()
     elif args.png_camera:
         raise FingerspellError("--png-camera: also give --png FOLDER")
-    if args.labels and not args.model:
-        raise FingerspellError("--labels: also give --model FILE")
 
 
 def _models(args: argparse.Namespace, home: Home, overrides: dict[str, object]) -> Models:
     """A model file also overrides the alphabet."""
-    alphabet = LiveSettings(None, overrides).current.alphabet
-    if not args.model:
-        store = ModelStore(home.models)
-        store.active(alphabet)
-        return store
-    model = load_model(args.model, args.labels, alphabet)
-    if "alphabet" in overrides and model.alphabet != alphabet:
-        raise FingerspellError(f"{args.model}: it reads {model.alphabet}; leave out --alphabet")
-    Classifier(model)
-    overrides["alphabet"] = model.alphabet
-    return OneModel(model)
+    if args.model or args.labels:
+        model = Classifier(chosen_model(args, args.model)).model
+        overrides["alphabet"] = model.alphabet
+        return OneModel(model)
+    store = ModelStore(home.models)
+    store.active(LiveSettings(None, overrides).current.alphabet)
+    return store

@@ -13,6 +13,8 @@ LEAST_FREE_BYTES = (
 )  # a change of progress or settings needs a few pages; with less than this, one soon fails
 THERMAL_ZONE = Path("/sys/class/thermal/thermal_zone0/temp")
 _REPLACE = "reboot, and if it stays so, replace the card"
+CARD_FULL_ADVICE = "the card is full; delete files or old models (fingerspell model remove)"
+CARD_READ_ONLY_ADVICE = f"the card is read-only; {_REPLACE}"
 # Raspberry Pi's bit table for `vcgencmd get_throttled`. The same bit plus 16 means "since boot".
 _FLAGS = {0: "under-voltage", 1: "speed capped", 2: "throttled", 3: "at the soft temperature limit"}
 
@@ -44,10 +46,9 @@ def card_faults(folder: Path) -> Faults:
     existing = next(path for path in (folder, *folder.absolute().parents) if os.path.exists(path))  # noqa: PTH110
     try:
         if hasattr(os, "statvfs") and os.statvfs(existing).f_flag & os.ST_RDONLY:
-            return {Fault.CARD_READ_ONLY: f"{folder}: the card is read-only; {_REPLACE}"}
+            return {Fault.CARD_READ_ONLY: f"{folder}: {CARD_READ_ONLY_ADVICE}"}
         if shutil.disk_usage(existing).free < LEAST_FREE_BYTES:
-            advice = "delete files or old models (fingerspell model remove)"
-            return {Fault.CARD_FULL: f"{folder}: the card is full; {advice}"}
+            return {Fault.CARD_FULL: f"{folder}: {CARD_FULL_ADVICE}"}
     except OSError as error:
         return {Fault.STORAGE: f"{folder}: {error.strerror}; {_REPLACE}"}
     return {}

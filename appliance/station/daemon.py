@@ -27,6 +27,7 @@ from appliance.station.status import Status
 TEND_SECONDS = 0.25
 """Between looks at the settings, the models and the devices. With a model's load, a swap takes under 1 s."""
 WAIT_SECONDS = 0.1  # for a frame, before the buttons and screens get their turn without one
+RESTART_SECONDS = 5.0  # to read that the camera's driver hangs, before a restart blanks the screens
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Station:
         self._faults: Faults = {}
         self._devices: dict[str, str] = {}
         self._stopping = False
-        self._started = self._stepped_at = self._tend_at = time.monotonic()
+        self._started = self._stepped_at = self._tend_at = self._unstuck_at = time.monotonic()
         # The desk's clock is the frames', joined up across changes of camera and the gaps between them.
         self._seconds = self._shift_seconds = 0.0
         self._stream: Feed | None = None
@@ -153,9 +154,12 @@ class Station:
         self._desk.configure(self._options())
         self._report()
         self._scene = replace(self._scene, view=self._desk.view)
-        if self._equipment.feed.stuck and systemd.is_service():
-            raise DeviceError(self._faults.get(Fault.CAMERA_STUCK, "camera: its driver hangs"))
-        self._tend_at = time.monotonic() + TEND_SECONDS
+        now = time.monotonic()
+        if Fault.CAMERA_STUCK not in self._faults:
+            self._unstuck_at = now
+        elif systemd.is_service() and now - self._unstuck_at > RESTART_SECONDS:
+            raise DeviceError(self._faults[Fault.CAMERA_STUCK])
+        self._tend_at = now + TEND_SECONDS
 
     def _configure(self) -> None:
         settings = self._settings.current

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,7 +58,7 @@ def _text(value: object) -> str:
 def _alphabet(value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"\w[\w-]{0,31}", value.strip()):
         raise ValueError("lsm, asl or the alphabet of an installed model")
-    return value.strip().lower()
+    return unicodedata.normalize("NFKC", value.strip()).lower()
 
 
 def _items(value: object) -> list[object]:

@@ -155,6 +155,17 @@ def test_a_driver_that_hangs_in_a_read_is_stalled_then_stuck_and_may_still_recov
     assert not live.faults
 
 
+def test_a_camera_that_hangs_while_opening_is_said_long_before_it_is_given_up(monkeypatch):
+    monkeypatch.setattr(feed, "STUCK_SECONDS", 0.01)
+    cameras = queue.SimpleQueue()
+    live = Feed(cameras.get)
+    assert "slow to open" in wait_for(lambda: live.faults)[Fault.CAMERA]
+    monkeypatch.setattr(feed, "OPENING_SECONDS", 0.01)
+    assert list(live.faults) == [Fault.CAMERA_STUCK]
+    cameras.put(Playback("live", numbered(1), live=True))
+    assert live.take(60)
+
+
 def test_an_error_that_no_adapter_foresaw_is_reported_and_retried():
     tries, go_on = itertools.count(), threading.Event()
 

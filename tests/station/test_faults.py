@@ -1,12 +1,13 @@
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from appliance.activities.view import Fault
 from appliance.devices.cameras import feed
-from appliance.screens import small
+from appliance.screens import small, texts
 from appliance.station import equipment
 from tests.station.classroom import shows
 from tests.station.faults import FAULTS, camera_hangs_on_close
@@ -97,3 +98,9 @@ def test_a_station_with_one_screen_stops_asking_for_the_other(room, monkeypatch,
     assert room.status.devices["hdmi"] == "absent"
     room.panel.unplug()
     room.until(lambda: set(room.status.faults) == {"oled", "hdmi"})
+
+
+@pytest.mark.parametrize("kind", Fault)
+def test_the_manual_explains_each_fault_in_the_screens_own_words(kind):
+    manual = (Path(__file__).parents[2] / "docs" / "troubleshooting.md").read_text()
+    assert f"| {texts.fault(kind, 'es')} | {texts.fault(kind, 'en')} |" in manual

@@ -194,15 +194,17 @@ def test_under_systemd_a_hung_camera_ends_the_process_so_that_it_is_restarted(ro
     room.set(buttons="none")
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(path := str(room.home.folder / "notify"))
-        with launch(
-            f"{_HANG}; ribbon.stalled = True; feed.STUCK_SECONDS = 0.2", NOTIFY_SOCKET=path
-        ) as daemon:
+        hurry = "feed.STUCK_SECONDS = 0.2; from appliance.station import daemon; daemon.RESTART_SECONDS = 0.5"
+        with launch(f"{_HANG}; ribbon.stalled = True; {hurry}", NOTIFY_SOCKET=path) as daemon:
+            systemd.settimeout(60)
+            while b"unplug the power" not in systemd.recv(4096):
+                pass
             assert daemon.wait(60) == 1
 
 
 @pytest.mark.parametrize(
     ("arguments", "text"),
-    [([], "HOLA"), (["niño"], "NIÑO"), (["--alphabet", "ASL", "by", "joy"], "BY JOY")],
+    [([], "HOLA"), (["año"], "AÑO"), (["--alphabet", "ASL", "by", "joy"], "BY JOY")],
 )
 def test_demo_spells_prints_saves_and_exits(room, fingerspell, monkeypatch, tmp_path, arguments, text):
     monkeypatch.chdir(tmp_path)

@@ -66,7 +66,9 @@ def test_a_file_from_notepad_reads_the_same(home):
 
 
 def test_letter_case_dashes_and_quoted_numbers_do_not_matter(home):
-    home.settings.write_text('Alphabet = " ASL"\nidle-seconds = "45"\nspeech = "Sí"\ndisplays = "OLED; hdmi"')
+    home.settings.write_text(
+        'Alphabet = " AＳL"\nidle-seconds = "45"\nspeech = "Sí"\ndisplays = "OLED; hdmi"'
+    )
     assert load_settings(home.settings) == Settings(
         "asl", idle_seconds=45, speech=True, displays=("oled", "hdmi")
     )

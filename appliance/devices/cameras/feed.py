@@ -12,8 +12,9 @@ from appliance.devices.cameras.camera import STALL_SECONDS, Camera
 from appliance.devices.fault import RETRY_SECONDS, Faults, explain
 from appliance.frame import Frame
 
-STUCK_SECONDS = 10 * STALL_SECONDS
-"""A driver call that takes this long will not return. libcamera needs a few seconds to open on a Pi."""
+STUCK_SECONDS = 3 * STALL_SECONDS
+"""A read and a close that take this long will not return."""
+OPENING_SECONDS = 30.0  # at boot, picamera2 loads from a cold card and then tries each of the sensor's modes
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class Feed:
         self._open_camera = open_camera
         self._retry = retry
         self._faults: Faults = {}
-        self._streaming = False
+        self._opened = self._streaming = False
         self._frame: Frame | None = None
         self._finished = False
         self._busy_since: float | None = None
@@ -53,7 +54,7 @@ class Feed:
     @property
     def stuck(self) -> bool:
         """Whether the driver has hung. Only a new process can then open the camera."""
-        return self._busy_for(STUCK_SECONDS)
+        return self._busy_for(STUCK_SECONDS if self._opened else OPENING_SECONDS)
 
     @property
     def faults(self) -> Faults:
@@ -63,6 +64,8 @@ class Feed:
             return {Fault.CAMERA_STUCK: f"{self.name or 'camera'}: its driver hangs; {advice}"}
         if self._streaming and self._busy_for(STALL_SECONDS + 1):  # past the driver's own time limit
             return {Fault.CAMERA_STALLED: f"{self.name}: it stopped sending pictures; check its cable"}
+        if self._busy_for(STUCK_SECONDS):
+            return {Fault.CAMERA: "camera: it is slow to open; if that lasts, check its cable"}
         return self._faults
 
     def take(self, timeout_seconds: float) -> Frame | None:
@@ -102,8 +105,9 @@ class Feed:
         """Open, read and close the camera once. Returns whether it failed in a way that may pass."""
         camera = None
         try:
-            self._busy_since = time.monotonic()
+            self._busy_since, self._opened = time.monotonic(), False
             camera = self._open_camera()
+            self._busy_since, self._opened = time.monotonic(), True
             self.name, self.live = camera.name, camera.live
             while not self._stopping.is_set() and (frame := camera.read()):
                 self._faults, self._streaming, self._busy_since = {}, True, None

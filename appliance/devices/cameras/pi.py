@@ -1,6 +1,7 @@
 """The ribbon camera, through picamera2."""
 
 import contextlib
+import os
 import time
 from typing import Any
 
@@ -15,6 +16,7 @@ _RESEAT = "switch off, reseat both ends of its ribbon cable, and switch on"
 
 def ribbon_cameras() -> list[int]:
     """Their positions in libcamera's list, which also holds webcams. Empty without picamera2."""
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")  # or each retry would add to the journal
     try:
         from picamera2 import Picamera2
     except ImportError:
