@@ -61,7 +61,7 @@ class Movement:
     variants: tuple[Variant, ...]
     """The first is the one to teach."""
     resembles: tuple[str, ...] = ()
-    """Other still letters that a model may take its handshape for."""
+    """Other letters that its handshape may be taken for."""
     repeats: bool = False
     """Whether making it twice spells it twice. A wrist that goes on rocking is still one letter."""
 
@@ -104,7 +104,7 @@ def between(start: np.ndarray, end: np.ndarray, share: ArrayLike) -> np.ndarray:
     first, last = _TO_BONES @ start @ facings[0], _TO_BONES @ end @ facings[1]
     # A finger that opens or closes swings out on the palm's side of the hand, not through itself.
     opposed = np.maximum(-(_unit(first) * last).sum(axis=-1, keepdims=True), 0)
-    bones = first + (last - first) * part + 2 * part * (1 - part) * opposed * (0, 0, 1)
+    bones = first + (last - first) * part + 2 * part * (1 - part) * opposed * (0, 0, -1)
     bones = _unit(bones) * (_length(first) * (1 - part) + _length(last) * part)
     points = _TO_JOINTS @ bones @ facings[0].swapaxes(-1, -2)
     # Rodrigues' formula, for that part of the turn from one facing to the other.
@@ -117,7 +117,7 @@ def between(start: np.ndarray, end: np.ndarray, share: ArrayLike) -> np.ndarray:
 
 
 def _facing(pose: np.ndarray) -> np.ndarray:
-    """The hand's own axes, as columns: along the palm, across it, and out of it."""
+    """The hand's own axes, as columns: along the palm, across it, and out of its back."""
     along = _unit(pose[..., 9, :].astype(float))
     out = _unit(np.cross(pose[..., 17, :] - pose[..., 5, :], along))
     return np.stack([along, np.cross(out, along), out], axis=-1)

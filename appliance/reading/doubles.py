@@ -14,6 +14,7 @@ TRIP_SECONDS = 0.8
 LONG_SLIDE_PALMS = 0.9  # LL and RR measure 2 to 3 palms
 SLOPE = 0.55  # the steepest slide, about 30°, as a camera may be crooked
 SIZE_JUMP = 1.18
+MAJORITY = 0.5  # of a slide's frames must show the letter; blur spoils the rest
 REST_PALMS = 0.12  # a hand that stays this near one spot
 REST_SECONDS = 0.19  # for this long has stopped
 
@@ -24,6 +25,7 @@ class _Spot(NamedTuple):
     y: float
     palm: float
     label: str
+    paused: bool = False
 
 
 class Doubles:
@@ -48,7 +50,9 @@ class Doubles:
         moved = self._stop is None or self._apart(spot, self._stop) > REST_PALMS
         if moved or self._stop is None:
             self._stop = spot
-        self._trip.append(spot)
+        # A stream may open in the middle of a slide, but a hand that comes into view has begun none.
+        paused = spot.seconds - self._stop.seconds >= REST_SECONDS / 2 or not (self._trip or self._entering)
+        self._trip.append(spot._replace(paused=paused))
         if spot.seconds - self._stop.seconds < REST_SECONDS:
             doubled = self._slid_far(stopped=False) if moved else ""
             if not doubled:
@@ -59,8 +63,8 @@ class Doubles:
             if not doubled and 0 < seconds < TRIP_SECONDS / 2 and self._turning():
                 return ""
         self._trip.clear()
-        self._trip.append(spot)
-        self._from_rest, self._entering = True, False
+        self._trip.append(spot._replace(paused=True))
+        self._from_rest = True
         return doubled
 
     def finish(self) -> str:
@@ -70,7 +74,8 @@ class Doubles:
     def _turning(self) -> bool:
         """Whether this stop may be only the far end of a slow bounce."""
         first, last = self._trip[0], self._trip[-1]
-        return last.seconds - first.seconds < TRIP_SECONDS and self._apart(first, last) > BOUNCE_PALMS[0]
+        brief = self._from_rest and last.seconds - first.seconds < TRIP_SECONDS
+        return brief and first.label == last.label and self._apart(first, last) > BOUNCE_PALMS[0]
 
     def _nudged(self, seconds: float) -> str:
         """A short slide or a bounce, from one stop to the next."""
@@ -91,16 +96,17 @@ class Doubles:
         if last.label not in self._sliders:
             return ""
         spots = [spot for spot in self._trip if spot.label == last.label]
-        # A hand that comes in from the side, or forms the letter on its way, must turn back to count.
-        began = not self._entering and self._trip[0].label == last.label
+        if len(spots) < MAJORITY * sum(spot.seconds >= spots[0].seconds for spot in self._trip):
+            return ""
         for far in (min(spots, key=lambda spot: spot.x), max(spots, key=lambda spot: spot.x)):
             out = [spot for spot in spots if spot.seconds < far.seconds and _level(spot, far)]
             start = max(out, key=lambda spot: abs(spot.x - far.x), default=far)
             back = self._apart(far, last) if _level(far, last) else 0.0
             if self._apart(start, far) >= LONG_SLIDE_PALMS and back >= LONG_SLIDE_PALMS / 2:
                 return last.label
-        slid = self._apart(spots[0], last) >= LONG_SLIDE_PALMS and _level(spots[0], last)
-        return last.label if slid and began and stopped and len(spots) > len(self._trip) / 2 else ""
+        # One that does not turn back must have set out from a pause, with the letter already formed.
+        starts = (spot for spot in spots if stopped and spot.paused and _level(spot, last))
+        return last.label if any(self._apart(start, last) >= LONG_SLIDE_PALMS for start in starts) else ""
 
     def _apart(self, one: _Spot, other: _Spot) -> float:
         return math.hypot(one.x - other.x, one.y - other.y) / self._palm

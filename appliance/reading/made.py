@@ -1,7 +1,7 @@
 """A sign that has been typed, and what the hand has done since."""
 
 import collections
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -50,7 +50,7 @@ class Made:
     def watch(self, glimpse: Glimpse) -> None:
         now, same = glimpse.seconds, glimpse.label == self.sign
         reshaped = self._reshaped(glimpse.form)
-        shaped = glimpse.motion.shapes.get(self.sign, 0.0) > UNSHAPED_CHANCE
+        shaped = self.movement and _shaped(glimpse.motion.shapes, self.movement) > UNSHAPED_CHANCE
         if shaped or reshaped < (OPENED_PALMS if same or self.movement else RELAXED_PALMS):
             self._shaped_seconds, self._unshaped_frames = now, 0
             self.regained += glimpse.gain * (same and self.released)
@@ -86,18 +86,26 @@ class Made:
             return False
         if self.sign == movement.base:
             return not self._formed_again
-        if self._shapes[movement.sign] > SHAPED_CHANCE:
+        doubtful = self._last.score < SURE
+        if _shaped(self._shapes, movement) > (
+            SHAPED_CHANCE if doubtful or not self.stops else 1 - SHAPED_CHANCE
+        ):
             return True
-        return self.sign in movement.resembles and not self.stops and self._last.score < SURE
+        return self.sign in movement.resembles and doubtful and not self.stops
 
     def lingers(self, movement: Movement, glimpse: Glimpse) -> bool:
         """Whether the hand still has the shape in which it made this movement."""
-        if glimpse.label == movement.base or glimpse.motion.shapes[self.sign] > SHAPED_CHANCE:
+        if glimpse.label == movement.base or _shaped(glimpse.motion.shapes, movement) > SHAPED_CHANCE:
             return True
         return glimpse.label in movement.resembles and self._reshaped(glimpse.form) < RESEMBLING_PALMS
 
     def _reshaped(self, form: Form) -> float:
         return float(np.abs(self._spans - form.spans).max(axis=1).min())
+
+
+def _shaped(shapes: Mapping[str, float], movement: Movement) -> float:
+    """The chance that a hand has this movement's handshape, which it may share with another's."""
+    return shapes[movement.sign] + sum(shapes.get(sign, 0.0) for sign in movement.resembles)
 
 
 def _moved(form: Form, other: Form) -> float:

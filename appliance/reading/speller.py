@@ -17,7 +17,7 @@ from appliance.reading.spelling import Deleted, Event, Spelling, Typed, WordEnde
 SHOW_SECONDS = 0.1
 TYPE_SECONDS = 0.19
 GESTURE_SECONDS = 0.6  # a false SPACE or DELETE costs more than a false letter
-AFTER_MOVEMENT_SECONDS = 0.5  # for the I of JI, as a hand may also just swing back
+AFTER_MOVEMENT_SECONDS = 0.3  # for the I of JI, as a hand may also just swing back
 CORRECTION_SECONDS = 0.5  # the lead with which another reading of the same hand replaces the first
 
 MOVEMENT_CHANCE = 0.7  # chosen on the tuning half
@@ -36,6 +36,7 @@ class Speller:
         alphabet = load_alphabet(model.alphabet, model.labels)
         self._movements = alphabet.movements
         self._unread = (NOTHING,) if gestures else NOT_LETTERS
+        self._threshold = model.threshold
         self._holding = Holding(model.threshold)
         self._motion = MotionWatcher(alphabet)
         self._doubles = Doubles([m.sign[0] for m in alphabet.movements.values() if m.slides])
@@ -45,6 +46,7 @@ class Speller:
         self._track: int | None = None
         self._in_word = self._moving = self._absent = False
         self._shown, self._shown_seconds = "", 0.0
+        self._free_seconds = 0.0  # held since the hand was last taken for the sign already typed
         self._active_seconds = self._letter_seconds = self._letter_y = 0.0
 
     def step(self, sighting: Sighting) -> Spelling:
@@ -94,7 +96,9 @@ class Speller:
             self._moved(sign, chance, glimpse)
         self._moving = chance >= MOVEMENT_CHANCE or (self._moving and chance > 0.1)
         last = self._last
+        self._free_seconds += glimpse.gain
         if last and self._trails(last, glimpse):
+            self._free_seconds = 0.0
             self._show(last.sign, glimpse.seconds)
         elif glimpse.label in self._unread:
             return
@@ -103,6 +107,7 @@ class Speller:
         elif doubled:
             self._double(glimpse)
         elif last and not last.released and (glimpse.label == last.sign or last.unmoved(glimpse.form)):
+            self._free_seconds = 0.0
             self._keep(last, glimpse)
         else:
             self._new_letter(glimpse)
@@ -114,10 +119,10 @@ class Speller:
     def _held_seconds(self, glimpse: Glimpse) -> float:
         """How long this label has been held without being typed."""
         last = self._last
-        return last.regained if last and last.sign == glimpse.label else glimpse.held
+        return last.regained if last and last.sign == glimpse.label else min(glimpse.held, self._free_seconds)
 
     def _new_letter(self, glimpse: Glimpse) -> None:
-        if glimpse.held >= SHOW_SECONDS:
+        if min(glimpse.held, self._free_seconds) >= SHOW_SECONDS:
             self._show(glimpse.label, glimpse.seconds)
         if self._held_seconds(glimpse) >= TYPE_SECONDS:
             made = Made(glimpse.label, [glimpse])
@@ -141,7 +146,7 @@ class Speller:
         letter, last = glimpse.label, self._last
         if last is None or last.sign != letter:
             # Only LL and RR may slide before their letter was ever still.
-            if letter * 2 not in self._movements:
+            if letter * 2 not in self._movements or glimpse.score < self._threshold:
                 return
             self._type(Made(letter, [glimpse]), glimpse.score, glimpse)
         elif last.doubled:

@@ -14,8 +14,10 @@ from appliance.alphabets.alphabet import FOLDER
 from appliance.media import load_picture
 from appliance.reading.model import SHIPPED_ALPHABETS
 from appliance.reading.motion import Weights, watched_signs, weights_path
+from appliance.vision.tracker import open_tracker
 from training.examples.tracking import CachedTracker
 from training.movements import handshapes, learning
+from training.movements.drawn import drawn_poses, drawn_strokes
 from training.movements.rehearsal import Rehearsal
 from training.public import may_teach
 from training.sources import find_sources, left_out
@@ -46,6 +48,14 @@ def track(data: Path, cache: Path) -> handshapes.Tracked:
     return tracked
 
 
+def with_drawn_hand(
+    alphabet: Alphabet, tracked: handshapes.Tracked, strokes: Sequence[Stroke]
+) -> tuple[handshapes.Tracked, list[Stroke]]:
+    tracker = open_tracker()
+    poses = drawn_poses(alphabet, tracker)
+    return {**tracked, handshapes.DRAWN: poses}, [*strokes, *drawn_strokes(alphabet, tracker)]
+
+
 def real_strokes(data: Path) -> list[Stroke]:
     files = [source.path for source in find_sources([data]) if source.kind == "strokes"]
     strokes = [stroke for path in files for stroke in strokes_in("tune", load_strokes(path))]
@@ -57,10 +67,15 @@ def train(
 ) -> Weights:
     random = np.random.default_rng(seed)
     pools = handshapes.gather(alphabet, watched_signs(alphabet)[1:], tracked)
+    replays: dict[str, dict[str, list[Stroke]]] = collections.defaultdict(
+        lambda: collections.defaultdict(list)
+    )
+    for stroke in strokes:
+        replays[stroke.label][stroke.signer].append(stroke)
     runs: list[learning.Batch] = []
 
     def next_batch() -> learning.Batch:
-        fresh = (Rehearsal(alphabet, pools, strokes, random) for _ in range(FRESH_RUNS))
+        fresh = (Rehearsal(alphabet, pools, replays, random) for _ in range(FRESH_RUNS))
         runs[:] = runs[-KEPT_RUNS:] + [(run.inputs, run.allowed) for run in fresh]
         inputs, allowed = zip(
             *(runs[at] for at in random.integers(len(runs), size=RUNS_A_BATCH)), strict=True
@@ -83,7 +98,7 @@ def main() -> None:
     tracked, strokes = track(args.data, args.cache), real_strokes(args.data)
     for alphabet in map(load_alphabet, args.alphabet or SHIPPED_ALPHABETS):
         updates = args.updates * len(watched_signs(alphabet)[1:])
-        weights = train(alphabet, tracked, strokes, updates, args.seed)
+        weights = train(alphabet, *with_drawn_hand(alphabet, tracked, strokes), updates, args.seed)
         halved: dict[str, Any] = {name: value.astype(np.float16) for name, value in weights.items()}
         np.savez(weights_path(alphabet.name, args.out), **halved)
 

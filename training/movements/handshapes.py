@@ -11,7 +11,12 @@ from appliance.alphabets import REST, Alphabet
 from appliance.reading.form import DEPTH_STRETCH, Form
 
 Tracked = Mapping[str, Mapping[str, np.ndarray]]
-"""For each alphabet and label, the poses found in photos."""
+"""For each alphabet, and for DRAWN, the poses found in pictures of each label."""
+Groups = list[tuple[np.ndarray, float]]
+"""Sets of poses, each with its weight."""
+DRAWN = "drawn"
+OPEN = " open"
+MISREAD = " misread"
 
 # Whose photos lend each moving sign its handshape: alphabet, label, and the share of rehearsals in which
 # they do so as photographed, then turned to face like the first lender's or the drawn hand.
@@ -21,10 +26,17 @@ LENDERS = {
     "J": _LITTLE,
     "K": [("lsm", "K", 2, 2), ("lsm", "P", 2, 2), ("asl", "K", 0, 1), ("asl", "P", 0, 1)],
     "Ñ": [("lsm", "N", 5, 2)],
-    "Q": [("lsm", "Q", 6, 2), ("lsm", "X", 2, 1), ("asl", "Q", 2, 1), ("lsm", "G", 0, 1), ("lsm", "A", 0, 1)],
+    "Q": [("lsm", "Q", 6, 2), ("lsm", "X", 2, 1), ("asl", "Q", 2, 1), ("lsm", "A", 0, 1)],
     "X": [("lsm", "X", 7, 2), ("lsm", "Q", 1, 2), ("lsm", "L", 0, 1)],
     "Z": _INDEX,
-    "ZZ": [("asl", "V", 1, 0)],
+    # Some signers begin X with the index straight, and hook it as they pull.
+    "X" + OPEN: [
+        ("lsm", "K", 2, 0),
+        ("lsm", "L", 0, 2),
+        ("lsm", "Z", 0, 1),
+        ("lsm", "G", 0, 1),
+        ("asl", "X", 1, 0),
+    ],
 }
 _PALM = [0, 1, 5, 9, 13, 17]
 
@@ -37,7 +49,7 @@ class Pool:
     """How often to draw each, added up from the first."""
 
     @classmethod
-    def of(cls, groups: Sequence[tuple[np.ndarray, float]]) -> "Pool":
+    def of(cls, groups: Groups) -> "Pool":
         shares = np.concatenate([np.full(len(poses), share / len(poses)) for poses, share in groups])
         return cls(np.concatenate([poses for poses, _ in groups]), shares.cumsum() / shares.sum())
 
@@ -46,30 +58,47 @@ class Pool:
         pose = self.poses[self.shares[:-1].searchsorted(random.random())]
         return pose + (self.near(pose, random) - pose) * random.uniform(-0.3, 0.6)
 
-    def near(self, pose: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    def near(self, pose: np.ndarray, random: np.random.Generator, among: int = 12) -> np.ndarray:
         """One of those most like it: what the tracker might make of the same hand a moment later."""
-        some = self.poses[random.integers(len(self.poses), size=12)]
+        some = self.poses[random.integers(len(self.poses), size=among)]
         return some[np.square(some - pose).sum(axis=(1, 2)).argmin()]
 
 
 def gather(alphabet: Alphabet, signs: Sequence[str], tracked: Tracked) -> dict[str, Pool]:
-    """A pool for each still letter, each of `signs`, and REST. Each also holds the drawn hand's pose."""
+    """A pool for REST, each still letter and each of `signs`, and for the MISREAD and OPEN forms of those."""
     relaxed = [_solid(tracked[name][label]) for name, label in (("asl", "SPACE"), ("lsm", "C"), ("asl", "B"))]
     pools = {REST: Pool.of([(alphabet.poses[REST][None], 3), *((poses, 1) for poses in relaxed)])}
+    own = tracked[alphabet.name]
+
+    def drawn(letter: str) -> Groups:
+        return [(alphabet.poses[letter][None], 0.4), (_solid(tracked[DRAWN][letter]), 1.2)]
+
     for letter in alphabet.still_letters:
-        drawn = alphabet.poses[letter]
-        pools[letter] = Pool.of([(drawn[None], 1), (_solid(tracked[alphabet.name][letter]), 12)])
+        pools[letter] = Pool.of([*drawn(letter), (_solid(own[letter]), 12)])
     for sign in signs:
-        drawn = alphabet.poses[sign if sign in alphabet.poses else alphabet.movements[sign].base or sign]
-        # A new movement with no lenders of its own borrows its base letter's hands.
-        lenders = LENDERS.get(sign) or [(alphabet.name, alphabet.movements[sign].base or sign, 6, 2)]
-        lent = [_typical(_solid(tracked[name][label])) for name, label, *_ in lenders]
-        groups, models = [(drawn[None], 1.0)], [model for pose in lent[0] for model in (drawn, pose, pose)]
-        for poses, (*_, as_seen, turned) in zip(lent, lenders, strict=True):
-            facing = [_facing(pose, model) for pose, model in zip(itertools.cycle(poses), models)]
-            groups += [(poses, as_seen), (np.array(facing), turned)]
-        pools[sign] = Pool.of(groups)
+        movement = alphabet.movements[sign]
+        letter = sign if sign in alphabet.poses else movement.base or sign
+        # A movement with no lenders of its own borrows its base letter's hands.
+        lenders = LENDERS.get(sign) or [(alphabet.name, movement.base or sign, 6, 2)]
+        pools[sign] = Pool.of([*drawn(letter), *_lent(lenders, alphabet.poses[letter], tracked)])
+        labels = [
+            *((name, label) for name, label, *_ in lenders),
+            *((alphabet.name, x) for x in movement.resembles),
+        ]
+        pools[sign + MISREAD] = Pool.of([(_solid(tracked[name][label]), 1) for name, label in labels])
+        if sign + OPEN in LENDERS:
+            pools[sign + OPEN] = Pool.of(_lent(LENDERS[sign + OPEN], alphabet.poses[letter], tracked))
     return pools
+
+
+def _lent(lenders: Sequence[tuple[str, str, int, int]], drawn: np.ndarray, tracked: Tracked) -> Groups:
+    lent = [_typical(_solid(tracked[name][label])) for name, label, *_ in lenders]
+    groups: Groups = []
+    models = [model for pose in lent[0] for model in (drawn, pose, pose)][::2]
+    for poses, (*_, as_seen, turned) in zip(lent, lenders, strict=True):
+        groups += [(poses, as_seen)] if as_seen else []
+        groups += [(np.array(list(map(_facing, itertools.cycle(poses), models))), turned)] if turned else []
+    return groups
 
 
 def _solid(poses: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from appliance.alphabets.movement import SPREAD, between, ease, placed
 from appliance.alphabets.performance import DOUBLES
 from appliance.reading.form import DEPTH_STRETCH, Form
 from appliance.reading.motion import SHORTEST_STEP_SECONDS, features, watched_signs
-from training.movements.handshapes import Pool
+from training.movements.handshapes import MISREAD, OPEN, Pool
 from training.spelling.strokes import Stroke
 
 STEPS = 56
@@ -27,13 +27,13 @@ Choice = TypeVar("Choice")
 
 
 class Rehearsal:
-    """One stretch. `inputs` and `allowed` are a run of a training batch."""
+    """One stretch. `inputs` and `allowed` are a run of a training batch. `strokes` are by sign and signer."""
 
     def __init__(
         self,
         alphabet: Alphabet,
         pools: Mapping[str, Pool],
-        strokes: Sequence[Stroke],
+        strokes: Mapping[str, Mapping[str, Sequence[Stroke]]],
         random: np.random.Generator,
     ) -> None:
         self._alphabet, self._pools, self._strokes, self._random = alphabet, pools, strokes, random
@@ -58,7 +58,10 @@ class Rehearsal:
     def _still_letter(self) -> None:
         random, movements = self._random, self._alphabet.movements.values()
         # The letters that look like moving ones are the ones to learn from.
-        near = [movement.base or self._pick(movement.resembles) for movement in movements]
+        near = [
+            m.base if m.base and self._chance(0.7) else self._pick(m.resembles or m.sign) for m in movements
+        ]
+        near = [letter for letter in near if letter in self._alphabet.still_letters] or [REST]
         self._form(self._pick(near if self._chance(0.5) else self._alphabet.still_letters))
         self._hold(self._around(0.4, 0.6) * self._chance(0.9))
         kind = random.random()
@@ -84,14 +87,17 @@ class Rehearsal:
 
     def _moving_letter(self) -> None:
         sign = self._pick(self._signs[1:])
-        strokes = [stroke for stroke in self._strokes if stroke.label == sign]
-        if strokes and self._chance(0.25):
-            self._replay(sign, self._pick(strokes))
+        signers = list(self._strokes.get(sign, {}).values())
+        if signers and self._chance(0.1 * len(signers)):
+            self._replay(sign, self._pick(self._pick(signers)))
             return
         movement = self._alphabet.movements[sign]
         variant = self._varied(self._pick(movement.variants))
-        self._form(sign, variant.places[0])
-        if self._chance(0.08):  # the handshape alone, which may only move from one place to another
+        hooks = sign + OPEN in self._pools and self._chance(0.25)
+        self._form(sign, variant.places[0], self._pools[sign + OPEN].draw(self._random) if hooks else None)
+        if not hooks and self._chance(
+            0.1
+        ):  # the handshape alone, which may only move from one place to another
             self._hold(self._around(0.6, 0.5))
             if sign != "X" and self._chance(0.6):
                 self._carry()
@@ -100,7 +106,14 @@ class Rehearsal:
         start, legs = self._clock, len(variant.places) - 1
         # A wrist that rocks may go on rocking.
         rounds = self._pick((1, 1, 2, 3)) if legs > 3 and not movement.repeats else 1
-        self._move(variant, self._pools[sign].near(self._pose, self._random))
+        pose, place = self._pose, self._place
+        steps = self._move(variant)
+        if hooks:
+            self._bend(steps, pose, place, self._pools[sign], self._random.uniform(0.4, 1))
+        elif self._chance(0.6):
+            self._bend(
+                steps, pose, place, self._pools[sign + MISREAD], min(self._random.uniform(0.2, 1.3), 1)
+            )
         seconds = self._clock - start
         for _ in range(rounds - 1):
             self._move(replace(variant, places=np.vstack([variant.places[-1:], variant.places[1:]])))
@@ -114,13 +127,16 @@ class Rehearsal:
         poses, wrists = points - points[:, :1], (points[0, 0] - points[:, 0]) * (1, 1, 0)
         self._form(sign, pose=poses[0])
         start = self._clock
-        steps, shares = self._span(float(np.ptp(stroke.seconds)) * self._around(1.3, 0.25))
-        frames = np.rint(shares * (len(poses) - 1)).astype(int)
+        steps, shares = self._span(float(np.ptp(stroke.seconds)) * self._around(1.15, 0.3))
+        times = stroke.seconds[seen]
+        frames = np.rint(np.interp(times[0] + shares * np.ptp(times), times, np.arange(len(times)))).astype(
+            int
+        )
         travel = np.hstack([wrists * self._around(1.1, 0.3), np.zeros((len(poses), 3))])
         self._from[steps] = self._to[steps] = poses[frames]
         self._places[steps] = self._place + travel[frames]
         self._pose, self._place = poses[-1], self._place + travel[-1]
-        self._name(sign, start, self._clock - 0.05)
+        self._name(sign, start, start + (self._clock - start) * 0.92)
         self._hold(self._around(0.3, 0.7))
 
     def _gesture(self) -> None:
@@ -183,10 +199,10 @@ class Rehearsal:
         self.allowed[held, 1] = self._shapes(self._label)
 
     def _shapes(self, label: str) -> np.ndarray:
-        """Which handshapes this may be called. A base letter's may be its moving letter's, and Q's may be X's."""
+        """Which handshapes this may be called. A base letter's may be its moving letter's."""
         movements = self._alphabet.movements
         if label in self._signs[1:]:
-            return np.array([sign == label or {sign, label} == {"Q", "X"} for sign in self._signs])
+            return np.array([sign == label for sign in self._signs])
         return np.array([not sign or label == movements[sign].base for sign in self._signs])
 
     def _base(self, label: str) -> str:
@@ -204,36 +220,46 @@ class Rehearsal:
             variant, places=places, seconds=variant.seconds * self._around(0.9, 0.3) * self._pace**0.5
         )
 
-    def _move(self, variant: Variant, drift: np.ndarray | None = None) -> None:
+    def _move(self, variant: Variant) -> slice:
         """With each leg at its own speed, and sometimes a pause at a corner."""
         legs = len(variant.places) - 1
         pauses = self._random.exponential(0.6, legs) * (self._chance(0.25) and not variant.curved)
         knots = np.column_stack([pauses, self._random.lognormal(0, 0.25, legs)]).ravel()[1:].cumsum()
         steps, shares = self._span(variant.seconds * knots[-1] / legs)
         along = np.interp(shares * knots[-1], [0, *knots], np.repeat(np.linspace(0, 1, legs + 1), 2)[1:-1])
-        start, pose = self._place - variant.places[0], self._pose
-        if drift is not None:
-            self._pose = pose + (drift - pose) * self._random.random()
-        self._from[steps], self._to[steps], self._shares[steps] = pose, self._pose, shares
+        start = self._place - variant.places[0]
+        self._from[steps] = self._to[steps] = self._pose
         self._places[steps] = start + variant.place_at(along)
-        if self._chance(0.5):
-            self._misread(steps)
         self._place = start + variant.places[-1]
+        if self._chance(0.4):
+            self._blur(steps)
+        return steps
 
-    def _misread(self, steps: slice) -> None:
-        """The further a hand turns or the faster it goes, the more its fingers look like another letter's."""
-        places, random = self._places[steps], self._random
-        if len(places) < 3:
-            return
-        movement = self._alphabet.movements.get(self._label)
-        label = self._pick(movement.resembles) if movement and self._chance(0.6) else self._label
-        other = self._pools[label].near(self._pose, random)
-        away = np.abs((places - places[random.integers(2) * -1]) / SPREAD).sum(axis=1)
-        share = away / (away.max() + 1e-6) if self._chance(0.5) else random.random(len(places)) ** 2
+    def _bend(self, steps: slice, pose: np.ndarray, start: np.ndarray, pool: Pool, share: float) -> None:
+        """Make the hand at the far end of a movement look like a real one that faces that way.
+
+        The tracker reads a turned hand quite unlike the same landmarks turned. Without this, the network
+        learns that any hand which looks real is a still letter.
+        """
+        places = np.vstack([self._places[steps], self._place])
+        away = np.linalg.norm((places - start) / SPREAD, axis=1)
+        turn = placed(np.eye(3), places[away.argmax()] * (0, 0, 0, 1, 1, 1))
+        change = (pool.near(pose @ turn, self._random, among=40) @ turn.T - pose) * share
+        changes = change * (away / (away.max() + 1e-6))[:, None, None]
+        self._from[steps] += changes[:-1]
+        self._to[steps] += changes[:-1]
+        self._pose = pose + changes[-1]
+
+    def _blur(self, steps: slice) -> None:
+        """The fingers of a moving hand look now and then like another letter's."""
+        random = self._random
+        other = self._pools.get(self._label + MISREAD, self._pools[self._label]).near(
+            self._pose, random, among=4
+        )
         fingers = np.repeat([False, *(random.random(5) < 0.6)], (1, 4, 4, 4, 4, 4))[:, None]
-        error = share[:, None, None] * fingers * random.uniform(0.3, 1)
-        self._from[steps] += (other - self._from[steps]) * error
-        self._to[steps] += (other - self._to[steps]) * error
+        errors = (other - self._pose) * fingers * random.random((steps.stop - steps.start, 1, 1)) ** 2
+        self._from[steps] += errors
+        self._to[steps] += errors
 
     def _glide(
         self, seconds: float, place: np.ndarray, pose: np.ndarray | None = None, stops: bool = True
@@ -265,7 +291,7 @@ class Rehearsal:
     def _name(self, sign: str, start: float, clear: float) -> None:
         """Allow the sign from part way through, and require it once it is clear."""
         times, column = self._times, self._signs.index(sign)
-        early = start + (clear - start) * 0.35
+        early = start + (clear - start) * 0.45
         self.allowed[(times > early) & (times < self._clock + 3 * LINGER_SECONDS), 0, column] = True
         if early > 0:  # else too much of it was over before the first frame
             self.allowed[(times >= clear) & (times < self._clock + LINGER_SECONDS), 0, 0] = False
@@ -289,6 +315,8 @@ class Rehearsal:
         sway = random.normal(0, 1, (STEPS + 4, 6)).cumsum(axis=0)
         places = self._places + (sway[4:] - sway[:-4]) * SPREAD * self._around(0.01, 0.7)
         points = placed(between(self._from, self._to, self._shares), places)
+        if self._chance(0.5):
+            self._foreshorten(points)
         speed = np.abs(np.diff(points, axis=0, prepend=points[:1])).mean(axis=(1, 2)) / np.gradient(
             self._times
         )
@@ -308,6 +336,15 @@ class Rehearsal:
             1,
             self._around(1.1 / DEPTH_STRETCH, 0.25),
         )
+
+    def _foreshorten(self, points: np.ndarray) -> None:
+        """The tracker takes a finger that points at the camera for a short one, or a closed one."""
+        fingers = points[:, 5:].reshape(STEPS, 4, 4, 3)
+        reach = fingers - fingers[:, :, :1]
+        tips = reach[:, :, 3:]
+        pointing = np.maximum(-tips[..., 2:], 0) / (np.linalg.norm(tips, axis=-1, keepdims=True) + 1e-6)
+        lost = pointing**3 * self._random.uniform(0.2, 1, (4, 1, 1)) * np.array([0, 0.3, 0.8, 1])[:, None]
+        points[:, 5:] -= (reach * lost).reshape(STEPS, 16, 3)
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability

@@ -19,7 +19,7 @@ from appliance.frame import Frame
 from appliance.vision.hand import Hand
 
 SIZE = (640, 480)
-PALM_PX = 70.0
+PALM_PX = 90.0
 TREMOR_PALMS = 0.03
 NOISE_LEVELS = 3.0  # of 255, a webcam indoors
 

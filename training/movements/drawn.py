@@ -1,0 +1,53 @@
+"""The drawn hand as the tracker sees it: exact movements, with the tracker's own errors."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from appliance.alphabets import Alphabet
+from appliance.alphabets.performance import POISE_SECONDS, Performance
+from appliance.reading.motion import watched_signs
+from appliance.screens.signer import DrawnSigner
+from appliance.vision.tracker import Tracker
+from training.spelling.strokes import Stroke
+
+FPS = 15
+TAKES = 3
+TREMOR_PALMS = 0.12  # far more than a person's, so that each take faces another way
+
+
+def drawn_poses(alphabet: Alphabet, tracker: Tracker) -> dict[str, np.ndarray]:
+    """Readings of each letter's handshape."""
+    poses = {}
+    for letter in alphabet.letters:
+        takes = [
+            Performance(alphabet, letter, tremor=TREMOR_PALMS, enters=False, seed=seed)
+            for seed in range(4 * TAKES)
+        ]
+        hands = [tracker.find(DrawnSigner(take, (320, 240)).frame_at(0).pixels) for take in takes]
+        poses[letter] = np.array([hand.pose for hand in hands if hand] or [alphabet.poses[letter]])
+    return poses
+
+
+def drawn_strokes(alphabet: Alphabet, tracker: Tracker) -> Iterator[Stroke]:
+    """Each variant of each movement, from its start to its end."""
+    for sign in watched_signs(alphabet)[1:]:
+        for variant in range(len(alphabet.movements[sign].variants)):
+            for take in range(TAKES):
+                size, seed = 0.8 + 0.2 * take, variant * TAKES + take
+                performance = Performance(
+                    alphabet,
+                    sign,
+                    size=size,
+                    variant=variant,
+                    tremor=TREMOR_PALMS / 2,
+                    enters=False,
+                    seed=seed,
+                )
+                signer = DrawnSigner(performance)
+                seconds = np.arange(POISE_SECONDS, performance.formed[0].complete_seconds + 1 / FPS, 1 / FPS)
+                tracker.reset()
+                hands = [tracker.follow(signer.frame_at(moment)) for moment in seconds]
+                if hands[0] and hands[-1] and sum(map(bool, hands)) > 0.7 * len(hands):
+                    points = np.array([hand.points if hand else np.full((21, 3), np.nan) for hand in hands])
+                    yield Stroke(f"{sign} {seed}", "drawn", sign, seconds, points)
