@@ -2,7 +2,7 @@
 
 python -m training.marking DATA MODEL... [--tune]
 
-Each photo is marked against every still letter. With --tune it uses the tuning signers, and also ranks
+Each photo is marked against every still letter. With --tune it uses the tuning signers, and also scores
 the rules that `appliance.activities.marking.RULE` is chosen from.
 """
 
@@ -34,9 +34,10 @@ from training.sources import Source, find_sources, left_out
 
 ONE_FINGER_APART = {("V", "W"): "ring", ("I", "Y"): "thumb", ("G", "H"): "middle"}
 RULES = [
-    Rule(score, ratio)
-    for score in (0.005, 0.01, 0.02, 0.03, 0.05, 0.1)
-    for ratio in (0.1, 0.2, 0.3, 0.5, 1.0, 2.0)
+    Rule(score, ratio, sure)
+    for score in (0.01, 0.02, 0.05, 0.1)
+    for ratio in (0.3, 1.0, 2.0)
+    for sure in (0.8, 0.9, 1.0)
 ]
 MOST_OTHERS, MOST_NEAR = 0.02, 0.10
 
@@ -156,12 +157,13 @@ def _print_hints(photos: list[Photo], classifier: Classifier, alphabet: Alphabet
     for photo, asked, finger, hint in hints_given(photos, classifier, alphabet):
         verdict = "none" if hint is None else "right" if hint.fingers == (finger,) else "other"
         for key in (f"{photo.letter} for {asked}", "all pairs"):
-            given[key].append(verdict)
+            given[key].append("two steps" if verdict == "right" and hint and hint.then else verdict)
     for key, verdicts in sorted(given.items()):
-        right, other = verdicts.count("right"), verdicts.count("other")
+        two_steps, other = verdicts.count("two steps"), verdicts.count("other")
+        right = verdicts.count("right") + two_steps
         print(
-            f"  hint, {key}: that finger alone in {right} of {len(verdicts)}, {right / len(verdicts):.1%}; "
-            f"another hint in {other}"
+            f"  hint, {key}: names that finger in {right} of {len(verdicts)}, {right / len(verdicts):.1%} "
+            f"({two_steps} with a second step); another hint in {other}"
         )
 
 

@@ -5,7 +5,7 @@ Only a change that then passes is ever suggested.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -44,6 +44,8 @@ _PALM = [0, 5, 9, 13, 17]
 class Hint:
     say: Say
     fingers: tuple[str, ...] = ()
+    then: Say | None = None
+    """A small second step, where the first alone would not pass."""
 
 
 def find_hint(classifier: Classifier, pose: np.ndarray, letter: str, reference: np.ndarray) -> Hint | None:
@@ -76,14 +78,26 @@ def _candidates(
     for hint, moved in changes:
         # A lenient model may pass half a mend, which would teach a wrong shape.
         if _others_are_close(pose, ideal, hint.fingers):
-            followed = _grafted(pose, ideal, {finger: finger for finger in moved})
-            tips = [FINGERS[finger][-1] for finger in hint.fingers]
-            palms = float(np.linalg.norm(followed[tips] - pose[tips], axis=1).sum())
-            yield palms, hint, followed
+            ways = [_grafted(pose, ideal, {finger: finger for finger in moved})]
             if hint.say in (Say.STRAIGHTEN, Say.BEND) and (twin := _twin(ideal, hint.fingers)):
-                yield palms, hint, _grafted(pose, pose, dict.fromkeys(moved, twin))
-    if _others_are_close(pose, ideal, ()):
-        yield from _turn(pose, reference)
+                ways.append(_grafted(pose, pose, dict.fromkeys(moved, twin)))
+            tips = [FINGERS[finger][-1] for finger in hint.fingers]
+            palms = float(np.linalg.norm(ways[0][tips] - pose[tips], axis=1).sum())
+            yield from ((palms, hint, followed) for followed in ways)
+            if len(moved) == 1 and hint.say is not Say.THUMB_OVER:
+                yield from _with_a_second_step(hint, ways[-1], ideal, reference)
+    if (turn := _turn(pose, reference)) and _others_are_close(pose, ideal, ()):
+        yield 0.0, Hint(turn[0]), turn[1]
+
+
+def _with_a_second_step(
+    hint: Hint, followed: np.ndarray, ideal: np.ndarray, reference: np.ndarray
+) -> Iterator[tuple[float, Hint, np.ndarray]]:
+    """Tried last. LSM's I and Y also point different ways, and ASL's G and H may differ in the thumb too."""
+    for second in _thumb_hints(followed, ideal):
+        yield -1.0, replace(hint, then=second.say), _grafted(followed, ideal, {"thumb": "thumb"})
+    if turn := _turn(followed, reference):
+        yield -1.0, replace(hint, then=turn[0]), turn[1]
 
 
 def _grafted(pose: np.ndarray, donor: np.ndarray, fingers: dict[str, str]) -> np.ndarray:
@@ -179,13 +193,14 @@ def _thumb_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
         yield Hint(Say.THUMB_OUT if wanted > now else Say.THUMB_IN, ("thumb",))
 
 
-def _turn(pose: np.ndarray, reference: np.ndarray) -> Iterator[tuple[float, Hint, np.ndarray]]:
-    """Turning the whole hand in the picture's plane. It is tried last."""
+def _turn(pose: np.ndarray, reference: np.ndarray) -> tuple[Say, np.ndarray] | None:
+    """Turning the whole hand in the picture's plane, if it points another way than the reference."""
     now, wanted = (
         np.arctan2(hand[MIDDLE_KNUCKLE, 0], -hand[MIDDLE_KNUCKLE, 1]) for hand in (pose, reference)
     )
     if abs(np.degrees(abs(now) - abs(wanted))) >= TURN_DEGREES:
-        angle = np.copysign(wanted, now) - now
-        turned = pose @ [[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
         say = (Say.POINT_UP, Say.POINT_SIDEWAYS, Say.POINT_DOWN)[round(abs(wanted) / (np.pi / 2))]
-        yield 0.0, Hint(say), turned
+        angle = wanted - now
+        turned = pose @ [[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
+        return say, turned
+    return None

@@ -100,7 +100,7 @@ class Lesson:
         if unseen and (self._advice or since_said >= READ_SECONDS):
             return replace(view, say=Say[self._advice.name] if self._advice else Say.UNSEEN, mark=Mark.UNSEEN)
         if self._miss and (hint := self._miss.hint):
-            return replace(view, say=hint.say, fingers=hint.fingers, mark=Mark.NOT_YET)
+            return replace(view, say=hint.say, then=hint.then, fingers=hint.fingers, mark=Mark.NOT_YET)
         if self._miss:
             say = Say.LOOKS_LIKE if self._miss.seen_as else Say.NOT_YET
             return replace(view, say=say, about=self._miss.seen_as, mark=Mark.NOT_YET)

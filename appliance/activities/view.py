@@ -131,6 +131,8 @@ class View:
     skipped: tuple[int, ...] = ()
     """Those before it that were skipped."""
     say: Say | None = None
+    then: Say | None = None
+    """The second step of a hint."""
     about: str = ""
     mark: Mark | None = None
     fingers: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ import numpy as np
 
 from appliance.activities.view import View
 from appliance.frame import Frame
-from appliance.screens import paint, panels
+from appliance.screens import paint, panels, texts
 from appliance.screens.layout import Layout, lay_out
 from appliance.screens.mirror import draw_mirror
 from appliance.screens.paint import Rect
@@ -64,7 +64,7 @@ class LargeScreen:
         panel(panels.header, layout.header, view.alphabet, view.activity, view.pupil, view.faults)
         panel(panels.letter, layout.letter, view.letter, view.mark)
         panel(panels.word, layout.word, view.word, view.position, view.skipped, view.steps)
-        panel(panels.message, layout.message, view.say, view.about, view.fingers, view.mark, view.stopped_by)
+        panel(panels.message, layout.message, texts.message(view), view.mark, view.stopped_by)
         panel(panels.menu, layout.menu, view.say, view.choices)
         panel(panels.legend, layout.legend, view.presses, view.holds, bool(view.choices))
 

@@ -27,8 +27,8 @@ _MESSAGES = {
     Say.JOIN: ("Junta {fingers}", "Put {fingers} together"),
     Say.CROSS: ("Cruza {fingers}", "Cross {fingers}"),
     Say.UNCROSS: ("No cruces {fingers}", "Uncross {fingers}"),
-    Say.THUMB_OUT: ("Saca el pulgar", "Stick your thumb out"),
-    Say.THUMB_IN: ("Mete el pulgar", "Tuck your thumb in"),
+    Say.THUMB_OUT: ("Saca el pulgar", "Put the thumb out"),
+    Say.THUMB_IN: ("Mete el pulgar", "Tuck the thumb in"),
     Say.THUMB_OVER: ("Pon el pulgar sobre los dedos", "Lay your thumb across your fingers"),
     Say.THUMB_BETWEEN: (
         "Pon el pulgar entre el índice y el medio",
@@ -38,9 +38,9 @@ _MESSAGES = {
     Say.THUMB_UNDER_THREE: ("Pon el pulgar bajo tres dedos", "Put your thumb under three fingers"),
     Say.CLOSE_RING: ("Haz un aro con los dedos y el pulgar", "Make a ring of your fingers and thumb"),
     Say.OPEN_RING: ("Curva los dedos sin tocar el pulgar", "Curve your fingers clear of the thumb"),
-    Say.POINT_UP: ("Gira la mano hacia arriba", "Turn your hand to point up"),
-    Say.POINT_DOWN: ("Gira la mano hacia abajo", "Turn your hand to point down"),
-    Say.POINT_SIDEWAYS: ("Gira la mano hacia el lado", "Turn your hand to point sideways"),
+    Say.POINT_UP: ("Gira la mano hacia arriba", "Turn your hand up"),
+    Say.POINT_DOWN: ("Gira la mano hacia abajo", "Turn your hand down"),
+    Say.POINT_SIDEWAYS: ("Gira la mano de lado", "Point sideways"),
     Say.MOVE: ("¡Casi! Ahora haz el movimiento", "Nearly! Now make the movement"),
     Say.OFFER: ("Para saltarla, baja la mano", "To skip it, lower your hand"),
     Say.OFFER_BUTTON: ("Sigue, o pulsa 1 para saltarla", "Keep trying, or press 1 to skip"),
@@ -121,7 +121,10 @@ def message(view: View) -> str:
     if view.say is None:
         return ""
     fingers = _fingers(view.fingers, view.language) if view.fingers else ""
-    return _in(view.language, _MESSAGES[view.say]).format(letter=view.about, fingers=fingers)
+    words = _in(view.language, _MESSAGES[view.say]).format(letter=view.about, fingers=fingers)
+    if view.then:
+        words += _in(view.language, (" y ", " and ")) + _in(view.language, _MESSAGES[view.then]).lower()
+    return words
 
 
 def choices(view: View) -> list[list[str]]:

@@ -17,7 +17,8 @@ from tests.activities.pupil import Likeness
 def test_marking_is_lenient_except_between_near_letters():
     assert RULE.accepts({"B": 0.15, "F": 0.85}, "B")
     assert not RULE.accepts({"U": 0.15, "R": 0.85}, "U")
-    assert not RULE.accepts({"B": 0.001, "F": 0.999}, "B")
+    assert not RULE.accepts({"V": 0.05, "W": 0.95}, "V")
+    assert not RULE.accepts({"B": 0.001, "F": 0.5, "W": 0.499}, "B")
     assert not RULE.accepts({}, "B")
 
 
@@ -56,6 +57,20 @@ def test_a_hand_that_only_points_the_wrong_way_is_told_to_turn():
     pose = likeness.alphabet.poses["U"]
     lying = pose @ cv2.Rodrigues(np.array([0, 0, np.pi / 2]))[0]
     assert find_hint(likeness, lying, "U", pose) == Hint(Say.POINT_UP)
+
+
+def test_a_thumb_hint_adds_a_turn_only_where_the_thumb_alone_would_not_pass():
+    poses = load_alphabet("asl").poses
+
+    class Strict:
+        def score_pose(self, pose):
+            return {"I": float(np.abs(pose - poses["I"]).max() < 0.1)}
+
+    upright = poses["I"].copy()
+    upright[2:5, 0] += (0.2, 0.6, 1.0)
+    lying = upright @ cv2.Rodrigues(np.array([0, 0, np.pi / 2]))[0]
+    assert find_hint(Strict(), lying, "I", poses["I"]) == Hint(Say.THUMB_IN, ("thumb",), Say.POINT_UP)
+    assert find_hint(Strict(), upright, "I", poses["I"]) == Hint(Say.THUMB_IN, ("thumb",))
 
 
 def test_no_hint_is_given_unless_following_it_passes():

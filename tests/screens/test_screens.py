@@ -132,6 +132,8 @@ def test_every_message_and_fault_looks_different_and_fits_the_oled_uncut(languag
     lesson = replace(LESSON, language=language, about="M", fingers=("ring",))
     shown = [replace(lesson, say=say) for say in Say]
     shown += [replace(lesson, say=Say.STRAIGHTEN, fingers=fingers) for fingers in FINGERS[1:]]
+    seconds = (Say.THUMB_IN, Say.THUMB_OUT, Say.POINT_UP, Say.POINT_SIDEWAYS)
+    shown += [replace(lesson, say=Say.STRAIGHTEN, fingers=("little",), then=then) for then in seconds]
     shown += [replace(lesson, say=Say.JOIN, fingers=("index", "middle", "ring"))]
     shown += [replace(view, faults=(fault,)) for fault in Fault for view in [View(language, letter="A")]]
     shown += [replace(lesson, faults=(fault,)) for fault in Fault if not View(faults=(fault,)).stopped_by]
@@ -144,7 +146,7 @@ def test_every_message_and_fault_looks_different_and_fits_the_oled_uncut(languag
     monkeypatch.setattr(lettering, "fitted", spy)
     assert len({small.draw(view).tobytes() for view in shown}) == len(shown)
     assert not [text for text in drawn if "…" in text]
-    for view in shown[: len(Say) + 4]:
+    for view in shown[: len(Say) + 8]:
         assert len(lettering.wrapped(texts.message(view), 10, 90)) <= 3, texts.message(view)
     screen = LargeScreen((800, 480))
     assert len({(screen.draw(view), screen.canvas.tobytes())[1] for view in shown}) == len(shown)
