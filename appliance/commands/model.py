@@ -32,7 +32,7 @@ class _Row(NamedTuple):
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
 
-    def add(name: str, action: object, summary: str) -> argparse.ArgumentParser:
+    def add(name: str, action: Callable[..., None], summary: str) -> argparse.ArgumentParser:
         subparser = actions.add_parser(name, help=summary, description=summary.capitalize() + ".")
         subparser.set_defaults(action=action)
         return subparser
@@ -105,7 +105,7 @@ def _rollback(args: argparse.Namespace, home: Home, store: ModelStore) -> None:
     with home.changing(), store.changing():
         leaving = store.active(_alphabet(home))
         stored = store.previous(leaving)
-        load_model(stored.path)
+        load_model(stored.path)  # never from a sound model to a damaged one
         # In this order, a power cut between the two never leaves the station's alphabet without a model.
         switched = _switch_alphabet(home, stored.alphabet)
         store.retire(leaving)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from appliance.devices.board import CARD_FULL_ADVICE, CARD_READ_ONLY_ADVICE
 from appliance.errors import FingerspellError
 from appliance.files import make_folder
 
@@ -94,9 +95,9 @@ class Home:
         except OSError as error:
             path = Path(error.filename or self.folder)
             if error.errno == errno.EROFS:
-                advice = "the card is read-only; reboot, and if it stays so, replace the card"
+                advice = CARD_READ_ONLY_ADVICE
             elif error.errno in (errno.ENOSPC, errno.EDQUOT):
-                advice = "the card is full; delete files or old models (fingerspell model remove)"
+                advice = CARD_FULL_ADVICE
             elif error.errno == errno.EACCES and path == self.folder and path.is_dir():
                 advice = (
                     f"only the group {path.group()} may change the station; "

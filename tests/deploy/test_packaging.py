@@ -25,7 +25,7 @@ def test_demo_and_read_run(sources, source, version, tmp_path):
     run(find_python(version), "-m", "venv", tmp_path / "venv")
     run(tmp_path / "venv/bin/pip", "install", "--quiet", sources[source], cwd=tmp_path, timeout=1800)
     program = tmp_path / "venv/bin/fingerspell"
-    assert "HOLA" in run(program, "demo", "HOLA", cwd=tmp_path).stdout
+    assert run(program, "demo", "HOLA", cwd=tmp_path).stdout.splitlines()[-1] == "HOLA"
     reading = run(program, "read", "--json", save_letter(tmp_path / "l.png", "L"), cwd=tmp_path)
     assert json.loads(reading.stdout)["text"] == "L"
     shutil.rmtree(tmp_path / "venv")

@@ -4,7 +4,7 @@ import json
 
 from ai_edge_litert.interpreter import Interpreter
 
-from appliance.reading.model import SHIPPED_ALPHABETS, shipped_model
+from appliance.reading.model import shipped_model
 from appliance.vision.network import NETWORKS_FOLDER
 
 
@@ -23,7 +23,7 @@ def undelegated(path, **options):
 
 
 def shipped_networks():
-    return [*sorted(NETWORKS_FOLDER.glob("*.tflite")), *map(shipped_model, SHIPPED_ALPHABETS)]
+    return sorted([*NETWORKS_FOLDER.glob("*.tflite"), *shipped_model("lsm").parent.glob("*.tflite")])
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from tests.station.networks import picture_network, reference_model
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("FINGERSPELL_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return Home.find()
 
