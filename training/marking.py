@@ -90,7 +90,8 @@ def hints_given(
             for photo in (photo for photo in photos if photo.letter == made):
                 hand, hint = photo.sighting.hand, None
                 if hand and not RULE.accepts(photo.sighting.scores, asked):
-                    hint = find_hint(classifier, hand.pose, asked, alphabet.poses[asked])
+                    seen_as = photo.sighting.shown(classifier.model.threshold)
+                    hint = find_hint(classifier, hand.pose, asked, alphabet, seen_as)
                 yield photo, asked, finger, hint
 
 

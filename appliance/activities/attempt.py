@@ -97,19 +97,19 @@ class Attempt:
         best = max(scores, key=scores.__getitem__)
         is_letter = best not in NOT_LETTERS
         seen_as = best if is_letter and scores[best] >= self._classifier.model.threshold else ""
-        hint = self._hint(pose, scores)
+        hint = self._hint(pose, scores, seen_as)
         meant = is_letter or (hint is not None and len(hint.fingers) <= 2)
         waiting = hint == Hint(Say.MOVE)
         again = self._last_miss and (self._last_miss.hint, self._last_miss.seen_as) == (hint, seen_as)
         self._last_miss = Miss(hint, seen_as, meant and not waiting and not again)
         return self._last_miss
 
-    def _hint(self, pose: np.ndarray, scores: dict[str, float]) -> Hint | None:
+    def _hint(self, pose: np.ndarray, scores: dict[str, float], seen_as: str) -> Hint | None:
         reference = self._alphabet.poses.get(self.letter)
         if reference is None:
             return None
         if not self._movement:
-            return find_hint(self._classifier, pose, self.letter, reference)
+            return find_hint(self._classifier, pose, self.letter, self._alphabet, seen_as)
         if self._movement.base:
             ready = RULE.accepts(scores, self._movement.base)
         else:

@@ -10,8 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from appliance.activities.handshape import aligned, curl_degrees, gap_palms, grafted, in_proportion
 from appliance.activities.marking import RULE
 from appliance.activities.view import Say
+from appliance.alphabets import Alphabet
 from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.vision.hand import FINGERS, MIDDLE_KNUCKLE
@@ -37,7 +39,6 @@ _THUMB_PLACES = {
     "O": (Say.CLOSE_RING, 5),
     "C": (Say.OPEN_RING, 5),
 }
-_PALM = [0, 5, 9, 13, 17]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,18 @@ class Hint:
     """A small second step, where the first alone would not pass."""
 
 
-def find_hint(classifier: Classifier, pose: np.ndarray, letter: str, reference: np.ndarray) -> Hint | None:
-    """The plainest change that passes; None if no one change does, or the model reads only pictures."""
+def find_hint(
+    classifier: Classifier, pose: np.ndarray, letter: str, alphabet: Alphabet, seen_as: str = ""
+) -> Hint | None:
+    """The plainest change that passes; None if there is none, or the model reads only pictures.
+
+    `seen_as` is the letter that the model clearly read, if any.
+    """
+    reference = alphabet.poses[letter]
+    if seen_as in alphabet.poses:
+        # The tracker can put a folded finger on top of its neighbour, where the picture shows otherwise.
+        seen = aligned(alphabet.poses[seen_as], pose)
+        pose = grafted(pose, seen, {finger: finger for finger in _wrong_fingers(pose, seen)})
     try:
         # The picture may have failed a hand whose landmarks pass already: a change must also help.
         before = classifier.score_pose(pose.astype(np.float32)).get(letter, 0.0)
@@ -68,7 +79,8 @@ def _candidates(
     pose: np.ndarray, letter: str, reference: np.ndarray
 ) -> Iterator[tuple[float, Hint, np.ndarray]]:
     """Each change, with how far it moves the fingertips that it names, and the hand that follows it."""
-    ideal = _aligned(reference, pose)
+    ideal = aligned(reference, pose)
+    wrong = _wrong_fingers(pose, ideal)
     changes = [(hint, hint.fingers) for hint in (*_curl_hints(pose, ideal), *_gap_hints(pose, ideal))]
     if letter in _THUMB_PLACES:
         say, count = _THUMB_PLACES[letter]
@@ -77,79 +89,53 @@ def _candidates(
         changes += [(hint, hint.fingers) for hint in _thumb_hints(pose, ideal)]
     for hint, moved in changes:
         # A lenient model may pass half a mend, which would teach a wrong shape.
-        if _others_are_close(pose, ideal, hint.fingers):
-            ways = [_grafted(pose, ideal, {finger: finger for finger in moved})]
+        if wrong.issubset(hint.fingers):
+            ways = [grafted(pose, ideal, {finger: finger for finger in moved})]
             if hint.say in (Say.STRAIGHTEN, Say.BEND) and (twin := _twin(ideal, hint.fingers)):
-                ways.append(_grafted(pose, pose, dict.fromkeys(moved, twin)))
+                ways.append(grafted(pose, pose, dict.fromkeys(moved, twin)))
             tips = [FINGERS[finger][-1] for finger in hint.fingers]
             palms = float(np.linalg.norm(ways[0][tips] - pose[tips], axis=1).sum())
             yield from ((palms, hint, followed) for followed in ways)
             if len(moved) == 1 and hint.say is not Say.THUMB_OVER:
                 yield from _with_a_second_step(hint, ways[-1], ideal, reference)
-    if (turn := _turn(pose, reference)) and _others_are_close(pose, ideal, ()):
-        yield 0.0, Hint(turn[0]), turn[1]
+    if not wrong:
+        yield from _turn(pose, reference)
 
 
 def _with_a_second_step(
     hint: Hint, followed: np.ndarray, ideal: np.ndarray, reference: np.ndarray
 ) -> Iterator[tuple[float, Hint, np.ndarray]]:
-    """Tried last. LSM's I and Y also point different ways, and ASL's G and H may differ in the thumb too."""
+    """Tried last: W's fingers may close into U, not V, and LSM's I and Y also face different ways."""
     for second in _thumb_hints(followed, ideal):
-        yield -1.0, replace(hint, then=second.say), _grafted(followed, ideal, {"thumb": "thumb"})
-    if turn := _turn(followed, reference):
-        yield -1.0, replace(hint, then=turn[0]), turn[1]
-
-
-def _grafted(pose: np.ndarray, donor: np.ndarray, fingers: dict[str, str]) -> np.ndarray:
-    """The pose, with each of those fingers held as one of the donor's is."""
-    grafted = pose.copy()
-    for finger, model in fingers.items():
-        (base, *joints), (model_base, *model_joints) = FINGERS[finger], FINGERS[model]
-        grafted[joints] = donor[model_joints] - donor[model_base] + pose[base]
-    return grafted
+        yield -1.0, replace(hint, then=second.say), grafted(followed, ideal, {"thumb": "thumb"})
+    for second in _gap_hints(followed, ideal):
+        if second.say is Say.SPREAD:
+            spread = grafted(followed, ideal, {finger: finger for finger in second.fingers})
+            yield -1.0, replace(hint, then=Say.SPREAD_OTHERS), spread
+    # The ideal hand is the reference, turned and perhaps mirrored: this undoes both.
+    back = np.linalg.lstsq(ideal, reference, rcond=None)[0]
+    if np.trace(back * (np.sign(np.linalg.det(back)), 1, 1)) < 1 + 2 * np.cos(np.radians(TURN_DEGREES)):
+        yield -2.0, replace(hint, then=Say.TURN), in_proportion(followed @ back, reference)
 
 
 def _twin(ideal: np.ndarray, fingers: tuple[str, ...]) -> str | None:
     """A neighbour that the letter holds as it does those fingers. A pupil will line them up with it."""
     for pair in pairwise(_LONG_FINGERS):
-        first, second = (_curl_degrees(ideal, finger) for finger in pair)
+        first, second = (curl_degrees(ideal, finger) for finger in pair)
         if len(outside := set(pair) - set(fingers)) == 1 and abs(first - second) < CURL_DEGREES:
             return outside.pop()
     return None
 
 
-def _others_are_close(pose: np.ndarray, ideal: np.ndarray, fingers: tuple[str, ...]) -> bool:
-    others = (finger for finger in _LONG_FINGERS if finger not in fingers)
-    return all(
-        abs(_curl_degrees(pose, other) - _curl_degrees(ideal, other)) < WRONG_DEGREES for other in others
-    )
-
-
-def _aligned(reference: np.ndarray, pose: np.ndarray) -> np.ndarray:
-    """The reference hand, turned so that its palm lies on the pupil's."""
-    # The tracker can take a left hand for a right one; curled fingers show which side the palm is on.
-    sides = [side @ _rotation(side[_PALM], pose[_PALM]) for side in (reference, reference * (-1, 1, 1))]
-    return min(sides, key=lambda side: float(np.square(side - pose).sum()))
-
-
-def _rotation(points: np.ndarray, onto: np.ndarray) -> np.ndarray:
-    """Kabsch's best rotation about the wrist."""
-    u, _, vt = np.linalg.svd(points.T @ onto)
-    return u * (1, 1, np.sign(np.linalg.det(u @ vt))) @ vt
-
-
-def _curl_degrees(pose: np.ndarray, finger: str) -> float:
-    """From 0, for a finger in line with the palm, to about 180 for one folded onto it."""
-    base, middle, _, tip = pose[list(FINGERS[finger])]
-    outer, palm = tip - middle, base - pose[0]
-    cosine = outer @ palm / max(float(np.linalg.norm(outer) * np.linalg.norm(palm)), 1e-6)
-    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+def _wrong_fingers(pose: np.ndarray, ideal: np.ndarray) -> set[str]:
+    degrees = {finger: curl_degrees(pose, finger) - curl_degrees(ideal, finger) for finger in _LONG_FINGERS}
+    return {finger for finger, difference in degrees.items() if abs(difference) >= WRONG_DEGREES}
 
 
 def _curl_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
     needs: dict[Say, dict[str, float]] = {}
     for finger in _LONG_FINGERS:
-        now, wanted = _curl_degrees(pose, finger), _curl_degrees(ideal, finger)
+        now, wanted = curl_degrees(pose, finger), curl_degrees(ideal, finger)
         if abs(now - wanted) < CURL_DEGREES:
             continue
         if now < wanted:
@@ -166,24 +152,16 @@ def _gap_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
     raised = tuple(
         finger
         for finger in _LONG_FINGERS
-        if max(_curl_degrees(pose, finger), _curl_degrees(ideal, finger)) < STRAIGHT_DEGREES
+        if max(curl_degrees(pose, finger), curl_degrees(ideal, finger)) < STRAIGHT_DEGREES
     )
     if raised[:2] != ("index", "middle"):
         return
-    now, wanted = (_gap_palms(hand, raised) for hand in (pose, ideal))
+    now, wanted = (gap_palms(hand, raised) for hand in (pose, ideal))
     if abs(now - wanted) >= GAP_PALMS:
         if wanted < now:
             yield Hint(Say.CROSS if wanted < -GAP_PALMS else Say.JOIN, raised)
         else:
             yield Hint(Say.SPREAD if wanted > GAP_PALMS else Say.UNCROSS, raised)
-
-
-def _gap_palms(pose: np.ndarray, fingers: tuple[str, ...]) -> float:
-    """How much further apart neighbouring fingertips are than their knuckles; negative when crossed."""
-    first, last = FINGERS[fingers[0]], FINGERS[fingers[-1]]
-    knuckles = pose[first[0]] - pose[last[0]]
-    across = knuckles / max(float(np.linalg.norm(knuckles)), 1e-6)
-    return float((pose[first[-1]] - pose[last[-1]] - knuckles) @ across) / (len(fingers) - 1)
 
 
 def _thumb_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
@@ -193,7 +171,7 @@ def _thumb_hints(pose: np.ndarray, ideal: np.ndarray) -> Iterator[Hint]:
         yield Hint(Say.THUMB_OUT if wanted > now else Say.THUMB_IN, ("thumb",))
 
 
-def _turn(pose: np.ndarray, reference: np.ndarray) -> tuple[Say, np.ndarray] | None:
+def _turn(pose: np.ndarray, reference: np.ndarray) -> Iterator[tuple[float, Hint, np.ndarray]]:
     """Turning the whole hand in the picture's plane, if it points another way than the reference."""
     now, wanted = (
         np.arctan2(hand[MIDDLE_KNUCKLE, 0], -hand[MIDDLE_KNUCKLE, 1]) for hand in (pose, reference)
@@ -202,5 +180,4 @@ def _turn(pose: np.ndarray, reference: np.ndarray) -> tuple[Say, np.ndarray] | N
         say = (Say.POINT_UP, Say.POINT_SIDEWAYS, Say.POINT_DOWN)[round(abs(wanted) / (np.pi / 2))]
         angle = wanted - now
         turned = pose @ [[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
-        return say, turned
-    return None
+        yield 0.0, Hint(say), turned

@@ -81,7 +81,10 @@ class Lesson:
         view = replace(view, letter=letter, steps=self._course.steps)
         if self._spelling:
             view = replace(view, word=self._course.task, position=self._position, skipped=self._skipped)
-        if (self._copying or self._tries >= HELP_TRIES or self._offered) and letter in self._alphabet.poses:
+        # Only the drawn hand can show which way to turn.
+        turning = self._miss and self._miss.hint and self._miss.hint.then is Say.TURN
+        helping = self._copying or self._tries >= HELP_TRIES or self._offered or turning
+        if helping and letter in self._alphabet.poses:
             view = replace(view, reference=Reference(letter, self._left, self._attempt.started_seconds))
         if self._closing is Say.FINISHED:
             view = replace(view, steps=(self._course.steps[1],) * 2)

@@ -76,6 +76,8 @@ class Say(enum.Enum):
     UNCROSS = enum.auto()
     THUMB_OUT = enum.auto()
     THUMB_IN = enum.auto()
+    SPREAD_OTHERS = enum.auto()
+    TURN = enum.auto()
     THUMB_OVER = enum.auto()
     THUMB_BETWEEN = enum.auto()
     THUMB_UNDER_TWO = enum.auto()

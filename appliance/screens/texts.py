@@ -29,6 +29,8 @@ _MESSAGES = {
     Say.UNCROSS: ("No cruces {fingers}", "Uncross {fingers}"),
     Say.THUMB_OUT: ("Saca el pulgar", "Put the thumb out"),
     Say.THUMB_IN: ("Mete el pulgar", "Tuck the thumb in"),
+    Say.SPREAD_OTHERS: ("Separa los otros", "Spread the others"),
+    Say.TURN: ("Gira la mano", "Turn your hand"),
     Say.THUMB_OVER: ("Pon el pulgar sobre los dedos", "Lay your thumb across your fingers"),
     Say.THUMB_BETWEEN: (
         "Pon el pulgar entre el índice y el medio",

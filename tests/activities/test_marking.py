@@ -13,6 +13,8 @@ from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
 from tests.activities.pupil import Likeness
 
+LSM, ASL = load_alphabet("lsm"), load_alphabet("asl")
+
 
 def test_marking_is_lenient_except_between_near_letters():
     assert RULE.accepts({"B": 0.15, "F": 0.85}, "B")
@@ -49,18 +51,20 @@ def shipped():
 def test_the_hint_names_what_differs(shipped, alphabet, made, asked, say, fingers, side):
     poses = load_alphabet(alphabet).poses
     tilted = poses[made] * (side, 1, 1) @ cv2.Rodrigues(np.array([0.1, -0.15, 0.1]))[0]
-    assert find_hint(shipped[alphabet], tilted, asked, poses[asked]) == Hint(say, tuple(fingers.split()))
+    assert find_hint(shipped[alphabet], tilted, asked, load_alphabet(alphabet)) == Hint(
+        say, tuple(fingers.split())
+    )
 
 
 def test_a_hand_that_only_points_the_wrong_way_is_told_to_turn():
     likeness = Likeness()
     pose = likeness.alphabet.poses["U"]
     lying = pose @ cv2.Rodrigues(np.array([0, 0, np.pi / 2]))[0]
-    assert find_hint(likeness, lying, "U", pose) == Hint(Say.POINT_UP)
+    assert find_hint(likeness, lying, "U", LSM) == Hint(Say.POINT_UP)
 
 
 def test_a_thumb_hint_adds_a_turn_only_where_the_thumb_alone_would_not_pass():
-    poses = load_alphabet("asl").poses
+    poses = ASL.poses
 
     class Strict:
         def score_pose(self, pose):
@@ -69,8 +73,8 @@ def test_a_thumb_hint_adds_a_turn_only_where_the_thumb_alone_would_not_pass():
     upright = poses["I"].copy()
     upright[2:5, 0] += (0.2, 0.6, 1.0)
     lying = upright @ cv2.Rodrigues(np.array([0, 0, np.pi / 2]))[0]
-    assert find_hint(Strict(), lying, "I", poses["I"]) == Hint(Say.THUMB_IN, ("thumb",), Say.POINT_UP)
-    assert find_hint(Strict(), upright, "I", poses["I"]) == Hint(Say.THUMB_IN, ("thumb",))
+    assert find_hint(Strict(), lying, "I", ASL) == Hint(Say.THUMB_IN, ("thumb",), Say.TURN)
+    assert find_hint(Strict(), upright, "I", ASL) == Hint(Say.THUMB_IN, ("thumb",))
 
 
 def test_no_hint_is_given_unless_following_it_passes():
@@ -78,9 +82,9 @@ def test_no_hint_is_given_unless_following_it_passes():
         def score_pose(self, pose):
             return {"NOTHING": 1.0}
 
-    poses = load_alphabet("lsm").poses
+    poses = LSM.poses
     for made, asked in itertools.permutations("AGHUVW", 2):
-        assert find_hint(Unmoved(), poses[made], asked, poses[asked]) is None
+        assert find_hint(Unmoved(), poses[made], asked, LSM) is None
 
 
 def test_half_a_mend_is_no_hint_even_if_the_model_would_pass_it():
@@ -88,9 +92,9 @@ def test_half_a_mend_is_no_hint_even_if_the_model_would_pass_it():
         def score_pose(self, pose):
             return {"L": min(float(np.linalg.norm(pose[8])) / 2, 1)}
 
-    poses = load_alphabet("lsm").poses
-    assert find_hint(Lenient(), poses["A"], "L", poses["L"]) == Hint(Say.STRAIGHTEN, ("index",))
-    assert find_hint(Lenient(), poses["I"], "L", poses["L"]) is None
+    poses = LSM.poses
+    assert find_hint(Lenient(), poses["A"], "L", LSM) == Hint(Say.STRAIGHTEN, ("index",))
+    assert find_hint(Lenient(), poses["I"], "L", LSM) is None
 
 
 def test_a_model_that_reads_only_pictures_gives_no_hint():
@@ -98,5 +102,16 @@ def test_a_model_that_reads_only_pictures_gives_no_hint():
         def score_pose(self, pose):
             raise ModelError("it reads pictures only")
 
-    poses = load_alphabet("lsm").poses
-    assert find_hint(Plain(), poses["V"], "W", poses["W"]) is None
+    poses = LSM.poses
+    assert find_hint(Plain(), poses["V"], "W", LSM) is None
+
+
+def test_a_finger_that_the_tracker_misplaces_is_taken_from_the_letter_that_was_read(shipped):
+    tracked_as_h = LSM.poses["H"]
+    assert find_hint(shipped["lsm"], tracked_as_h, "H", LSM, seen_as="G") == Hint(Say.STRAIGHTEN, ("middle",))
+
+
+def test_a_hint_that_would_only_lead_to_a_near_letter_gets_a_second_step():
+    narrow_w = LSM.poses["U"].copy()
+    narrow_w[13:17] = LSM.poses["W"][13:17]
+    assert find_hint(Likeness(), narrow_w, "V", LSM) == Hint(Say.BEND, ("ring",), Say.SPREAD_OTHERS)

@@ -132,7 +132,7 @@ def test_every_message_and_fault_looks_different_and_fits_the_oled_uncut(languag
     lesson = replace(LESSON, language=language, about="M", fingers=("ring",))
     shown = [replace(lesson, say=say) for say in Say]
     shown += [replace(lesson, say=Say.STRAIGHTEN, fingers=fingers) for fingers in FINGERS[1:]]
-    seconds = (Say.THUMB_IN, Say.THUMB_OUT, Say.POINT_UP, Say.POINT_SIDEWAYS)
+    seconds = (Say.THUMB_IN, Say.THUMB_OUT, Say.SPREAD_OTHERS, Say.TURN)
     shown += [replace(lesson, say=Say.STRAIGHTEN, fingers=("little",), then=then) for then in seconds]
     shown += [replace(lesson, say=Say.JOIN, fingers=("index", "middle", "ring"))]
     shown += [replace(view, faults=(fault,)) for fault in Fault for view in [View(language, letter="A")]]
