@@ -9,7 +9,7 @@ from appliance.vision import light
 from appliance.vision.region import Region
 
 _SCENE_CELLS = (40, 30)
-_SCENE_CHANGE = 10  # grey levels; a cell averages 16 pixels, so sensor noise of 8 levels stays under it
+_SCENE_CHANGE = 10  # grey levels, in a cell that averages 16 pixels
 _PATCH = 48
 _PATCH_CHANGE = 12  # grey levels; a fingertip that moves a fifth of its width changes more
 
@@ -39,6 +39,8 @@ class SceneChange:
         least = _SCENE_CHANGE / min(light.gain_for(cells), 2)
         if difference.max() <= least:
             return None
+        # Most of a scene keeps still, so the median is the sensor's noise: stay five deviations above it.
+        least = max(least, min(7 * float(np.median(difference[::3, ::3])) + 4, 3 * _SCENE_CHANGE))
         changed = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2]) > least
         places = (np.argwhere(changed) + 0.5)[:, ::-1] * (pixels.shape[1] / columns, pixels.shape[0] / rows)
         if ignoring:

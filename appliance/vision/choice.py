@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from appliance.frame import Frame
 from appliance.vision.hand import MIDDLE_KNUCKLE, Hand
 
 IDLE_SECONDS = 0.6  # longer than the way from one letter to the next
@@ -13,6 +14,7 @@ PARKED_SECONDS = 1.5  # longer than a learner holds a letter; a hand on the desk
 SIDE_SECONDS = 0.5  # handedness is averaged over about this long, since single frames get it wrong
 _MOVED_PALMS = 0.35  # more than tremor
 _RAISED_PALMS = 1.0
+_DESK = 2 / 3  # of the way down the picture: knuckles below this may be lying on something
 _FASTEST_PALMS_A_SECOND = 15  # a drawn Z reaches about 14
 
 
@@ -44,11 +46,12 @@ class Choice:
             self._parked_at, self._moved = hand.points, seconds
         return dataclasses.replace(hand, left=self._leftness > 0.5, track=self._track)
 
-    def in_doubt(self, seconds: float, signing: bool) -> bool:
+    def in_doubt(self, hand: Hand, frame: Frame, signing: bool) -> bool:
         """Whether it is worth looking for another hand."""
+        seconds, low = frame.seconds, _height(hand) > _DESK * len(frame.pixels)
         if signing:
             self._signed = seconds
-        return self._idle(seconds) or seconds - self._moved > PARKED_SECONDS
+        return self._idle(seconds) or (low and seconds - self._moved > PARKED_SECONDS)
 
     def better(self, rivals: Sequence[Hand], hand: Hand, seconds: float) -> Hand | None:
         """A raised hand beats one that lies lower; one at the same height beats only a hand that is idle."""

@@ -54,7 +54,7 @@ class Landmarker:
         return Fix(hand, leftness, Region.of_landmarks(points))
 
     def settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
-        """Look again, up to `looks` times in all, while the hand is further than `tolerance` from the middle."""
+        """Look up to `looks` times, while the hand is further than `tolerance` from where it was sought."""
         fix = self.locate(pixels, region)
         for _ in range(looks - 1):
             if fix.hand.presence < 0.1 or fix.region.distance(region) < tolerance:

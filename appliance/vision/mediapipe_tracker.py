@@ -62,7 +62,7 @@ class MediaPipeTracker:
             nearest = min(hands, key=lambda other: float(np.abs(other.points - last.points).sum()))
             if same := self._choice.could_be(nearest, last, frame.seconds - seen):
                 hand = nearest
-        if same and self._choice.in_doubt(frame.seconds, signing):
+        if same and self._choice.in_doubt(hand, frame, signing):
             rivals = [other for other in hands if other is not hand]
             if rival := self._choice.better(rivals, hand, frame.seconds):
                 hand, same = rival, False

@@ -26,7 +26,7 @@ class PalmDetector:
         self._anchors = _anchors()
 
     def detect(self, pixels: np.ndarray, view: Region, least_score: float = 0.5) -> list[Region]:
-        """The regions of the hands in an upright `view`, which may reach past the picture. Likeliest first."""
+        """The hands' regions in an upright `view`, which may reach past the picture. Likeliest first."""
         square = view.cut(pixels, SIZE, cv2.BORDER_CONSTANT)
         square = cv2.cvtColor(light.amplified(square, light.gain_for(square)), cv2.COLOR_BGR2RGB)
         boxes, logits = self._network.run(square)

@@ -58,7 +58,7 @@ class Region:
         )
 
     def distance(self, other: "Region") -> float:
-        """How unlike two regions are, in sides. A turn or a change of size counts by how far it moves a finger."""
+        """How unlike two regions are, in sides. A turn or a growth counts by how far it moves a finger."""
         shift = math.hypot(self.x - other.x, self.y - other.y) / other.side
         turn = abs(math.remainder(self.angle - other.angle, math.tau))
         return max(shift, turn / 3, abs(math.log(self.side / other.side)) / 2)

@@ -15,7 +15,7 @@ from appliance.vision.region import Region
 SURE = 0.95  # presence at which a photo's search ends; 98 in 100 training photos reach it
 SETTLED = 0.05  # in sides: closer than this, another look changes nothing
 _QUICK_ATTEMPTS = 4  # of a photo's ways, those that a stream's first frame has time for
-_WIDE = 0.55  # zoom at which a hand that fills the picture is the size that the palm network knows
+_WIDE = 0.4  # zoom at which a hand that fills the picture is the size that the palm network knows
 
 # Seconds between searches. Two eager ones, one of each view, fit in the 0.2 s allowed for finding a hand.
 _EAGER_GAP = 0.06  # while a change is new

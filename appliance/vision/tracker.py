@@ -41,7 +41,7 @@ def open_tracker(name: str = "litert", threads: int = 1) -> Tracker:
 
 
 class LiteTracker:
-    """MediaPipe's networks on LiteRT. The benchmark turns `quantized` and `skip_unchanged` off to price them."""
+    """MediaPipe's networks on LiteRT. `quantized` and `skip_unchanged` are turned off to price them."""
 
     def __init__(self, threads: int = 1, quantized: bool = True, skip_unchanged: bool = True) -> None:
         self._palms = PalmDetector(threads)
@@ -62,7 +62,7 @@ class LiteTracker:
 
     def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
         hand = self._unchanged(frame) or self._tracked(frame) or self._searched(frame)
-        if hand and self._fix and self._choice.in_doubt(frame.seconds, signing):
+        if hand and self._fix and self._choice.in_doubt(hand, frame, signing):
             rivals = self._search.hands(frame, besides=self._fix.region)
             if rival := self._choice.better([fix.hand for fix in rivals], hand, frame.seconds):
                 return self._take(next(fix for fix in rivals if fix.hand is rival), frame, same=False)
