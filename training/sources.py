@@ -9,8 +9,9 @@ from typing import Literal
 
 from appliance.errors import MediaError
 from appliance.media import HEIF_SUFFIXES, PICTURE_SUFFIXES, VIDEO_SUFFIXES, files_below
-from appliance.reading.model import clean_label
+from appliance.reading.model import SHIPPED_ALPHABETS, clean_label
 from appliance.reading.sighting import NOTHING
+from training.recording.album import recorded_alphabet
 
 Kind = Literal["photo", "clip", "table", "strokes"]
 _KIND_FOLDERS = {"photos", "clips"}
@@ -26,6 +27,17 @@ class Source:
     """The folders above the label's, such as `itesm/s01`. A landmark file's name, for one of those."""
     gesture: str = ""
     """Under `other/`, where the label is NOTHING: the kind of gesture."""
+
+    @property
+    def alphabet(self) -> str:
+        """The one that the public data's layout gives it, or that it was recorded in; or ""."""
+        for above in self.path.parents[:4]:
+            if (
+                above.name in {*_KIND_FOLDERS, "landmarks", "strokes"}
+                and above.parent.name in SHIPPED_ALPHABETS
+            ):
+                return above.parent.name
+        return recorded_alphabet(self.path.parent.parent) or ""
 
 
 def find_sources(paths: Iterable[Path]) -> list[Source]:

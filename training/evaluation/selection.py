@@ -2,18 +2,15 @@
 
 import collections
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from appliance.alphabets import load_alphabet
 from appliance.errors import FingerspellError
 from appliance.reading.model import SHIPPED_ALPHABETS, Model, clean_label
 from appliance.reading.sighting import NOT_LETTERS
-from training.recording.album import recorded_alphabet
 from training.sources import Source, left_out
 
 ROLES = ("test", "tune")
 _CROWDS = ("MIXED", "MANY", "UNKNOWN")  # folders that may hold anyone in their source
-_KIND_FOLDERS = ("photos", "clips", "landmarks", "strokes")
 
 
 class Selection:
@@ -38,9 +35,7 @@ class Selection:
 
     def takes_file(self, source: Source) -> bool:
         """For a table or a file of strokes, each row is still to be asked about."""
-        if (alphabet := _alphabet_of(source.path)) and self._alphabet.name in {*SHIPPED_ALPHABETS} - {
-            alphabet
-        }:
+        if (alphabet := source.alphabet) and self._alphabet.name in {*SHIPPED_ALPHABETS} - {alphabet}:
             return self.skip(f"files of {alphabet.upper()}")
         if source.kind in ("table", "strokes"):
             return True
@@ -103,11 +98,3 @@ def is_crowd(signer: str) -> bool:
 
 def _parts(signer: str) -> list[str]:
     return clean_label(signer).strip("/").split("/")
-
-
-def _alphabet_of(path: Path) -> str | None:
-    """The alphabet that the public data's layout gives a file, or that it was recorded in."""
-    for folder in list(path.parents)[:4]:
-        if folder.name in _KIND_FOLDERS and folder.parent.name in SHIPPED_ALPHABETS:
-            return folder.parent.name
-    return recorded_alphabet(path.parent.parent)

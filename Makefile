@@ -1,0 +1,99 @@
+# DATA is the folder of public data that docs/training.md describes. Only the last two groups need it.
+PYTHON ?= python3
+DATA ?= data
+BIN := .venv/bin
+MEDIAPIPE := .venv-mediapipe/bin
+LEFT_OUT := build/left-out
+
+.PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-arm test-vm \
+	screenshots models left-out tracker poses movements accuracy teacher words marking bench reproduce
+.DELETE_ON_ERROR:
+
+demo: .venv/station
+	$(BIN)/fingerspell demo
+
+.venv/station: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/dev: .venv/station
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+# mediapipe 0.10.18 needs Python 3.12 or older, and pins a numpy that TensorFlow cannot use.
+.venv-mediapipe/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-mediapipe
+	$(MEDIAPIPE)/python -m pip install --quiet --editable '.[devices,mediapipe,test]'
+	touch $@
+
+# What CI runs
+
+test: .venv/dev
+	$(BIN)/pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-mediapipe: .venv-mediapipe/ready
+	$(MEDIAPIPE)/pytest tests/vision/test_mediapipe.py
+
+test-bookworm:
+	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm tests --ignore tests/training --ignore tests/deploy
+
+# Long checks. The last two need root.
+
+test-packaging: .venv/dev
+	$(BIN)/pytest -m slow tests/deploy/test_packaging.py
+
+test-kills: .venv/dev
+	$(BIN)/pytest -m slow -s tests/station/test_power_cuts.py
+
+test-soak: .venv/dev
+	$(BIN)/pytest -m slow -s tests/station/test_soak.py
+
+test-arm: .venv/dev
+	$(BIN)/pytest -m slow tests/deploy/test_arm.py
+
+test-vm: .venv/dev
+	$(BIN)/pytest -m slow -x -v tests/deploy/test_vm.py
+
+screenshots: .venv/dev
+	$(BIN)/python -m training.screenshots docs/images
+
+# Rebuilding what is committed
+
+models: .venv/dev
+	$(BIN)/fingerspell train $(DATA) --alphabet lsm --output models/lsm.tflite
+	$(BIN)/fingerspell train $(DATA) --alphabet asl --output models/asl.tflite
+	$(BIN)/fingerspell train $(DATA) --alphabet lsm --network 5 --output models/lsm-paper.tflite
+	for name in lsm asl lsm-paper; do $(BIN)/python -m training.card models/$$name.tflite > models/$$name.md; done
+
+tracker: .venv/dev
+	$(BIN)/python -m training.tracker $(DATA)
+
+poses: .venv/dev
+	$(BIN)/python -m training.poses $(DATA) --sheets docs/images
+
+# The figures in the docs
+
+left-out: $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+
+$(LEFT_OUT)/%.tflite: | .venv/dev
+	$(BIN)/fingerspell train $(DATA) --alphabet $* --leave-out test --output $@
+
+accuracy: left-out
+	for name in lsm asl; do $(BIN)/fingerspell evaluate $(DATA)/$$name/photos $(DATA)/other/photos --conditions \
+		--signers test --model $(LEFT_OUT)/$$name.tflite --out $(LEFT_OUT)/$$name || exit; done
+
+teacher: left-out
+	$(BIN)/python -m training.studies.teacher $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+
+marking: left-out
+	$(BIN)/python -m training.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+
+reproduce: .venv/dev
+	$(BIN)/python -m training.studies.reproduce $(DATA) build/reproduce

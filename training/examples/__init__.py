@@ -1,0 +1,1 @@
+"""From folders to examples: tracked, varied and cached."""

@@ -1,0 +1,86 @@
+"""The branches of the default network. Each ends in one dense layer, which the export merges."""
+
+from typing import Any
+
+import numpy as np
+
+from appliance.reading.classifier import CROP, POSE
+from appliance.vision.hand import BONES
+from appliance.vision.landmarks import FEATURES
+from training.backend import keras
+from training.networks.papers import ARCHITECTURE_5_FILTERS
+
+layers, ops = keras.layers, keras.ops
+
+
+def crop_branch(outputs: int) -> Any:
+    """Architecture 5, with a normalization after each pooling that `fold_normalization` takes out again."""
+    body = []
+    for filters in ARCHITECTURE_5_FILTERS:
+        body += [layers.Conv2D(filters, 3, use_bias=False), layers.MaxPool2D(), *_activation(scale=False)]
+    body += [layers.Flatten(), layers.Dropout(0.2), layers.Dense(128, use_bias=False), *_activation()]
+    return keras.Sequential([keras.Input(CROP), *body, layers.Dense(outputs)])
+
+
+def landmark_branch(outputs: int, width: int = 384) -> Any:
+    body = [layers.Lambda(describe_pose)]
+    for units, dropped in ((width, 0.2), (128, 0.1)):
+        body += [layers.Dense(units, use_bias=False), *_activation(), layers.Dropout(dropped)]
+    return keras.Sequential([keras.Input(POSE), *body, layers.Dense(outputs)])
+
+
+def feature_branch(outputs: int) -> Any:
+    """Reads the landmark network's own feature map, which has seen far more hands than we have."""
+    body = [layers.SpatialDropout2D(0.1)]
+    for filters, kernel, stride in ((96, 2, 2), (96, 3, 1), (128, 3, 1)):
+        body += [layers.Conv2D(filters, kernel, stride, use_bias=False), *_activation()]
+    body += [layers.GlobalAveragePooling2D(), layers.Dropout(0.2)]
+    return keras.Sequential([keras.Input(FEATURES), *body, layers.Dense(outputs)])
+
+
+def describe_pose(pose: Any) -> Any:
+    """The points, the direction of each bone, and the distance between each pair of points."""
+    axes = ops.reshape(ops.transpose(pose, (0, 2, 1)), (-1, POSE[0]))
+    bones, pairs = (
+        ops.reshape(ops.matmul(axes, _differences(ends)), (-1, 3, len(ends)))
+        for ends in (np.array(BONES), np.transpose(np.triu_indices(POSE[0], 1)))
+    )
+    parts = (axes, bones / _lengths(bones), 2 * _lengths(pairs) - 1.5)
+    sizes = (3 * POSE[0], 3 * bones.shape[-1], pairs.shape[-1])
+    return ops.concatenate([ops.reshape(part, (-1, n)) for part, n in zip(parts, sizes, strict=True)], axis=1)
+
+
+def fold_normalization(branch: Any) -> Any:
+    """The trained branch without its last layer, as bare convolutions, poolings and dense layers.
+
+    A normalization with no scale of its own multiplies by a positive number, so it passes through pooling.
+    """
+    plain, weights = [], []
+    norms = iter([layer for layer in branch.layers if isinstance(layer, layers.BatchNormalization)])
+    for layer in branch.layers[:-1]:
+        if isinstance(layer, layers.Conv2D | layers.Dense):
+            norm = next(norms)
+            gain = (norm.gamma.numpy() if norm.scale else 1) / np.sqrt(norm.moving_variance + norm.epsilon)
+            weights += [layer.kernel.numpy() * gain, norm.beta.numpy() - norm.moving_mean.numpy() * gain]
+            plain.append(
+                type(layer).from_config(layer.get_config() | {"use_bias": True, "activation": "relu"})
+            )
+        elif not isinstance(layer, layers.BatchNormalization | layers.ReLU):
+            plain.append(layer)
+    folded = keras.Sequential([keras.Input(branch.input_shape[1:]), *plain])
+    folded.set_weights(weights)
+    return folded
+
+
+def _activation(scale: bool = True) -> list[Any]:
+    return [layers.BatchNormalization(momentum=0.95, scale=scale), layers.ReLU()]
+
+
+def _differences(ends: np.ndarray) -> np.ndarray:
+    """The matrix that takes the landmarks to the vector between each pair of `ends`."""
+    identity = np.eye(POSE[0], dtype=np.float32)
+    return identity[:, ends[:, 1]] - identity[:, ends[:, 0]]
+
+
+def _lengths(vectors: Any) -> Any:
+    return ops.sqrt(ops.sum(vectors * vectors, axis=1, keepdims=True) + 1e-4)

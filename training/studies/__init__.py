@@ -1,0 +1,1 @@
+"""The measurements behind the docs that need training of their own."""
