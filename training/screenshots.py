@@ -25,6 +25,7 @@ from appliance.reading.model import load_model, shipped_model
 from appliance.reading.pipeline import Pipeline
 from appliance.screens import reports, small
 from appliance.screens.large import LargeScreen
+from appliance.screens.reference import moment_of
 from appliance.screens.signer import WALL, DrawnSigner
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import open_tracker
@@ -62,6 +63,11 @@ class Sitting:
             if until(self.desk.step(reading)):
                 return
         raise SystemExit(f"signing {text!r} led only to {self.desk.view}")
+
+    @property
+    def shows_first_shape(self) -> bool:
+        reference = self.desk.view.reference
+        return reference is not None and moment_of("lsm", reference, self.frame.seconds) == 0
 
     def rest(self, seconds: float) -> None:
         end = self.frame.seconds + seconds
@@ -102,7 +108,7 @@ def walk(sitting: Sitting) -> Iterator[str]:
         while desk.view.letter != letter:
             press(1)
             sitting.rest(1.3)
-        sign(mistake, lambda view: view.mark is Mark.NOT_YET)
+        sign(mistake, lambda view: view.mark is Mark.NOT_YET and sitting.shows_first_shape)
         yield name
     sign("V", lambda view: view.say is Say.OFFER_BUTTON)
     yield "offer"

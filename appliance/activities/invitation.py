@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from appliance.activities.demonstration import REST_SECONDS, demonstration
+from appliance.activities.demonstration import demonstration, time_within
 from appliance.activities.view import Reference, Say, View
 from appliance.alphabets import Alphabet
 
@@ -15,7 +15,7 @@ def invite(view: View, alphabet: Alphabet, since_seconds: float, seconds: float)
         return view
     word = GREETINGS[alphabet.language]
     performance = demonstration(alphabet.name, word)
-    elapsed = (seconds - since_seconds) % (performance.duration + REST_SECONDS)
+    elapsed = time_within(performance, seconds - since_seconds)
     position = sum(sign.seconds <= elapsed for sign in performance.formed[1:])
     reference = Reference(word, since_seconds=since_seconds)
     return replace(view, letter=word[position], word=word, position=position, reference=reference)

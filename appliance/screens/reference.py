@@ -6,7 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from appliance.activities.demonstration import REST_SECONDS, demonstration
+from appliance.activities.demonstration import demonstration, time_within
 from appliance.activities.view import Reference
 from appliance.screens import paint
 from appliance.screens.drawn_hand import Look, draw_hand, place
@@ -22,8 +22,7 @@ _LEAST_PALMS = 2.8  # the height of an open hand, so that a fist is not drawn la
 
 def moment_of(alphabet: str, reference: Reference, seconds: float) -> float:
     """The time within the demonstration to draw. It stays the same for as long as the hand is still."""
-    cycle = demonstration(alphabet, reference.text).duration + REST_SECONDS
-    elapsed = max(seconds - reference.since_seconds, 0.0) % cycle
+    elapsed = time_within(demonstration(alphabet, reference.text), seconds - reference.since_seconds)
     return _moments(alphabet, reference.text)[int(elapsed * PICTURES_PER_SECOND)]
 
 
@@ -35,7 +34,7 @@ def draw_reference(
     picture = _picture(
         alphabet, text, left, moment, (math.ceil(size[0] * shrink), math.ceil(size[1] * shrink))
     )
-    cv2.resize(cv2.imdecode(picture, cv2.IMREAD_COLOR), size, dst=area)
+    cv2.resize(np.asarray(cv2.imdecode(picture, cv2.IMREAD_COLOR)), size, dst=area)
     if fingers:
         mark_fingers(area, _points(alphabet, text, left, moment, size), fingers, max(size[1] // 70, 2))
 
@@ -44,7 +43,7 @@ def draw_reference(
 def _moments(alphabet: str, text: str) -> list[float]:
     performance = demonstration(alphabet, text)
     moments = [0.0]
-    for tick in range(1, int((performance.duration + REST_SECONDS) * PICTURES_PER_SECOND) + 1):
+    for tick in range(1, int(performance.duration * PICTURES_PER_SECOND) + 1):
         now = min(tick / PICTURES_PER_SECOND, performance.duration)
         pose, drawn = (np.asarray(performance.pose_at(seconds)) for seconds in (now, moments[-1]))
         moments.append(moments[-1] if np.allclose(pose, drawn, atol=0.005) else now)
