@@ -44,6 +44,11 @@ class Alphabet:
     def moving_letters(self) -> tuple[str, ...]:
         return tuple(letter for letter in self.letters if letter in self.movements)
 
+    def handshape(self, sign: str) -> str:
+        """The still letter whose handshape a sign has, or else the sign itself."""
+        movement = self.movements.get(sign)
+        return (movement and movement.base) or sign
+
     def signs(self, word: str) -> list[str]:
         """The letters that spell a word. Accents are dropped, unless they make a letter, as in Ñ."""
         signs: list[str] = []
@@ -72,7 +77,7 @@ def _shipped(name: str) -> Alphabet | None:
         return None
     table = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
     path = FOLDER / f"{name}_poses.json"
-    poses = json.loads(path.read_text("utf-8")) if path.exists() else {}
+    poses = json.loads(path.read_text("utf-8")) if path.exists() else {}  # absent until first built
     return Alphabet(
         name,
         table["titles"],

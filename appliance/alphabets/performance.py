@@ -117,9 +117,8 @@ class Performance:
     def bounds(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom, in palms, of all that the hand covers while it makes signs."""
         times = [t for sign in self.formed for t in np.linspace(sign.seconds, sign.until_seconds, 24)]
-        points = np.concatenate(
-            [pose for t in times if (pose := self.pose_at(t)) is not None] or [[(0, 0, 0)]]
-        )
+        poses = [pose for seconds in times if (pose := self.pose_at(seconds)) is not None]
+        points = np.concatenate(poses) if poses else np.zeros((1, 3))
         (left, top, _), (right, bottom, _) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         return left, top, right, bottom
 
@@ -154,7 +153,7 @@ class Performance:
             if sign == before and sign not in self.alphabet.movements and self._doubles in DOUBLES:
                 self._move(DOUBLES[self._doubles])
             elif before:
-                if (self._base(sign) or sign) == (self._base(before) or before):
+                if self.alphabet.handshape(sign) == self.alphabet.handshape(before):
                     self._add(CHANGE_SECONDS, rest, _HOME)
                     self._add(POISE_SECONDS / 2, rest, _HOME)
                 self._add(CHANGE_SECONDS, pose, self._start(sign))
@@ -188,11 +187,8 @@ class Performance:
         variant = self._variant_of(sign)
         return self._sized(variant.places[0]) if variant else _HOME
 
-    def _base(self, sign: str) -> str | None:
-        return self.alphabet.movements[sign].base if sign in self.alphabet.movements else None
-
     def _pose(self, sign: str) -> np.ndarray:
-        for name in (sign, self._base(sign)):
+        for name in (sign, self.alphabet.handshape(sign)):
             if name in self.alphabet.poses:
                 return self.alphabet.poses[name]
         raise CannotSpellError(f"{self.alphabet.name}: there is no drawn hand for {sign}; choose lsm or asl")

@@ -3,7 +3,7 @@
 import collections
 import math
 from collections.abc import Collection
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from appliance.reading.holding import Glimpse
 
@@ -13,13 +13,14 @@ BOUNCE_PALMS = (0.25, 1.4)
 TRIP_SECONDS = 0.8
 LONG_SLIDE_PALMS = 0.9  # LL and RR measure 2 to 3 palms
 SLOPE = 0.55  # the steepest slide, about 30°, as a camera may be crooked
-SIZE_JUMP = 1.18
+SIZE_JUMP = 1.18  # the palm also seems to jump when the tracker wavers, but then its size does too
 MAJORITY = 0.5  # of a slide's frames must show the letter; blur spoils the rest
 REST_PALMS = 0.12  # a hand that stays this near one spot
 REST_SECONDS = 0.19  # for this long has stopped
 
 
-class _Spot(NamedTuple):
+@dataclass(slots=True)
+class _Spot:
     seconds: float
     x: float
     y: float
@@ -42,34 +43,33 @@ class Doubles:
         self._stop: _Spot | None = None
         self._palm = 0.0
 
-    def step(self, glimpse: Glimpse) -> str:
-        """The letter that this frame shows to be doubled, or ""."""
-        x, y = glimpse.form.centre.tolist()
-        spot = _Spot(glimpse.seconds, x, y, glimpse.form.palm.item(), glimpse.label)
+    def step(self, glimpse: Glimpse) -> bool:
+        """Whether this frame shows its letter to be doubled."""
+        now, (x, y) = glimpse.seconds, glimpse.form.centre.tolist()
+        spot = _Spot(now, x, y, glimpse.form.palm.item(), glimpse.label)
         self._palm += (spot.palm - self._palm) * (0.3 if self._palm else 1)
-        moved = self._stop is None or self._apart(spot, self._stop) > REST_PALMS
-        if moved or self._stop is None:
+        if self._stop is None or self._apart(spot, self._stop) > REST_PALMS:
             self._stop = spot
+        rested = now - self._stop.seconds
         # A stream may open in the middle of a slide, but a hand that comes into view has begun none.
-        paused = spot.seconds - self._stop.seconds >= REST_SECONDS / 2 or not (self._trip or self._entering)
-        self._trip.append(spot._replace(paused=paused))
-        if spot.seconds - self._stop.seconds < REST_SECONDS:
-            doubled = self._slid_far(stopped=False) if moved else ""
-            if not doubled:
-                return ""
+        spot.paused = rested >= REST_SECONDS / 2 or not (self._trip or self._entering)
+        self._trip.append(spot)
+        if rested < REST_SECONDS:
+            doubled = self._stop is spot and self._slid_far(stopped=False)
+            arrived = doubled
         else:
             seconds = self._stop.seconds - self._trip[0].seconds
-            doubled = (self._slid_far(stopped=True) or self._nudged(seconds)) if seconds > 0 else ""
-            if not doubled and 0 < seconds < TRIP_SECONDS / 2 and self._turning():
-                return ""
-        self._trip.clear()
-        self._trip.append(spot._replace(paused=True))
-        self._from_rest = True
+            doubled = seconds > 0 and (self._slid_far(stopped=True) or self._nudged(seconds))
+            arrived = doubled or not (0 < seconds < TRIP_SECONDS / 2 and self._turning())
+        if arrived:
+            self._trip.clear()
+            self._trip.append(spot)
+            self._from_rest = spot.paused = True
         return doubled
 
-    def finish(self) -> str:
+    def finish(self) -> bool:
         """The stream ends, perhaps in the middle of a long slide."""
-        return self._slid_far(stopped=True) if self._trip else ""
+        return bool(self._trip) and self._slid_far(stopped=True)
 
     def _turning(self) -> bool:
         """Whether this stop may be only the far end of a slow bounce."""
@@ -77,36 +77,36 @@ class Doubles:
         brief = self._from_rest and last.seconds - first.seconds < TRIP_SECONDS
         return brief and first.label == last.label and self._apart(first, last) > BOUNCE_PALMS[0]
 
-    def _nudged(self, seconds: float) -> str:
+    def _nudged(self, seconds: float) -> bool:
         """A short slide or a bounce, from one stop to the next."""
         first, last = self._trip[0], self._trip[-1]
         if not self._from_rest or seconds > TRIP_SECONDS or first.label != last.label:
-            return ""
+            return False
         reach, end = max(self._apart(first, spot) for spot in self._trip), self._apart(first, last)
         slid = SLIDE_PALMS[0] <= end <= reach <= SLIDE_PALMS[1] and _level(first, last)
         bounced = BOUNCE_PALMS[0] <= reach <= BOUNCE_PALMS[1] and end < reach / 2
-        # The palm also seems to jump when the tracker wavers, but then its size does too.
         sizes = [spot.palm for spot in self._trip]
-        steady = max(sizes) < SIZE_JUMP * min(sizes)
-        return last.label if steady and (slid or bounced) else ""
+        return (slid or bounced) and max(sizes) < SIZE_JUMP * min(sizes)
 
-    def _slid_far(self, stopped: bool) -> str:
+    def _slid_far(self, stopped: bool) -> bool:
         """A long level slide that has stopped or turned back."""
         last = self._trip[-1]
         if last.label not in self._sliders:
-            return ""
+            return False
         spots = [spot for spot in self._trip if spot.label == last.label]
         if len(spots) < MAJORITY * sum(spot.seconds >= spots[0].seconds for spot in self._trip):
-            return ""
+            return False
         for far in (min(spots, key=lambda spot: spot.x), max(spots, key=lambda spot: spot.x)):
-            out = [spot for spot in spots if spot.seconds < far.seconds and _level(spot, far)]
-            start = max(out, key=lambda spot: abs(spot.x - far.x), default=far)
-            back = self._apart(far, last) if _level(far, last) else 0.0
-            if self._apart(start, far) >= LONG_SLIDE_PALMS and back >= LONG_SLIDE_PALMS / 2:
-                return last.label
+            turned = self._slide(far, last) >= LONG_SLIDE_PALMS / 2
+            if turned and any(
+                s.seconds < far.seconds and self._slide(s, far) >= LONG_SLIDE_PALMS for s in spots
+            ):
+                return True
         # One that does not turn back must have set out from a pause, with the letter already formed.
-        starts = (spot for spot in spots if stopped and spot.paused and _level(spot, last))
-        return last.label if any(self._apart(start, last) >= LONG_SLIDE_PALMS for start in starts) else ""
+        return stopped and any(spot.paused and self._slide(spot, last) >= LONG_SLIDE_PALMS for spot in spots)
+
+    def _slide(self, one: _Spot, other: _Spot) -> float:
+        return self._apart(one, other) if _level(one, other) else 0.0
 
     def _apart(self, one: _Spot, other: _Spot) -> float:
         return math.hypot(one.x - other.x, one.y - other.y) / self._palm

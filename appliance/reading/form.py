@@ -44,6 +44,11 @@ class Form:
     spans: np.ndarray
     """How far the fingertips are from the wrist, their knuckles and each other, in palms: the handshape."""
 
+    @property
+    def tips(self) -> np.ndarray:
+        """The x and y of one hand's five fingertips, in a row."""
+        return self.joints[:5, :2].ravel()
+
     @classmethod
     def of(cls, points: np.ndarray) -> "Form":
         vectors = _VECTORS @ points

@@ -16,7 +16,7 @@ BASELINE_SECONDS = 0.06  # speed is measured over at least this, as one frame's 
 CALM_PALMS_A_SECOND = 1.0  # a hand slower than this is holding
 BUSY_PALMS_A_SECOND = 2.2  # and one faster than this is on its way
 FINGERS_WEIGHT = 0.6  # fingertips jitter more than the palm does
-DOUBT = 0.6  # a score below this share of the model's threshold counts for nothing
+DOUBT = 0.65  # a score below this share of the model's threshold counts for nothing
 LONGEST_STEP_SECONDS = 0.2  # a gap between frames proves no more than this
 
 
@@ -30,6 +30,8 @@ class Glimpse:
     label: str
     """The likeliest, by smoothed score."""
     score: float
+    since: float
+    """When the label became the likeliest."""
     calm: float
     """From 0 for a hand on its way to 1 for a hand that keeps still."""
     gain: float
@@ -56,18 +58,19 @@ class Holding:
         self._scores = scores
         label = max(scores, key=scores.__getitem__)
         calm = self._calm(seconds, form) if last else 1.0
-        gain = held = 0.0
+        since, gain, held = seconds, 0.0, 0.0
         if last and last.label == label:
+            since = last.since
             gain = step * calm * _ramp(scores[label], self._threshold * DOUBT, self._threshold)
             held = max(last.held + gain - step * (calm == 0), 0.0)
-        self._recent.append(Glimpse(seconds, form, motion, label, scores[label], calm, gain, held))
+        self._recent.append(Glimpse(seconds, form, motion, label, scores[label], since, calm, gain, held))
         return self._recent[-1]
 
     def _calm(self, seconds: float, form: Form) -> float:
         earlier = (old for old in reversed(self._recent) if seconds - old.seconds >= BASELINE_SECONDS)
         before = next(earlier, self._recent[0])
         travel = math.dist(form.centre.tolist(), before.form.centre.tolist()) / form.palm.item()
-        tips = (form.joints[:5, :2] - before.form.joints[:5, :2]).ravel()
+        tips = form.tips - before.form.tips
         moved = max(travel, FINGERS_WEIGHT * math.sqrt(np.dot(tips, tips) / 5))
         speed = moved / min(max(seconds - before.seconds, 1e-3), LONGEST_STEP_SECONDS)
         return _ramp(speed, BUSY_PALMS_A_SECOND, CALM_PALMS_A_SECOND)

@@ -1,4 +1,4 @@
-"""Recognising moving letters: a small recurrent network that watches the landmarks. See docs/words.md."""
+"""Recognising moving letters: small recurrent networks that watch the landmarks. See docs/words.md."""
 
 import functools
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ SHORTEST_STEP_SECONDS = 0.045  # faster cameras add cost, but nothing to a path
 LONGEST_STEP_SECONDS = 0.6  # all longer gaps look alike
 
 Weights = Mapping[str, np.ndarray]
+"""One network's. In a file, each array has a further first axis, for several networks that run as one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,17 +91,20 @@ class MotionWatcher:
 
     def reset(self) -> None:
         self._last: tuple[Form, float] | None = None
-        self._state = np.zeros(len(self._weights.get("echo", ())), np.float32)
+        members, size, _ = self._weights["echo"].shape if self._weights else (0, 0, 0)
+        self._state = np.zeros((members, 1, size), np.float32)
         self._motion = Motion()
 
     def step(self, form: Form, seconds: float) -> Motion:
         before, then = self._last or (form, seconds)
         if self._weights and (self._last is None or seconds - then >= SHORTEST_STEP_SECONDS):
             self._last = form, seconds
-            sensed = sense(self._weights, features(before, form, np.array([seconds - then])))
+            sensed = sense(self._weights, features(before, form, np.array([seconds - then]))[None])
             drive = sensed @ self._weights["drive"] + self._weights["drive_bias"]
             self._state = remember(self._weights, drive, self._state)[0]
-            made, shaped = chances(self._weights, self._state)[:, 1:].tolist()
+            made, shaped = (
+                chances(self._weights, self._state).sum(axis=0)[0, :, 1:] / len(self._state)
+            ).tolist()
             chance, sign = max(zip(made, self._signs, strict=True))
             self._motion = Motion(sign, chance, dict(zip(self._signs, shaped, strict=True)))
         return self._motion

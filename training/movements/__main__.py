@@ -1,4 +1,4 @@
-"""Rebuilds each alphabet's `<name>_movements.npz`. It is seeded, and takes a few minutes on one core."""
+"""Rebuilds each alphabet's `<name>_movements.npz`. It is seeded, and takes about ten minutes on one core."""
 
 import argparse
 import collections
@@ -17,6 +17,7 @@ from appliance.reading.motion import Weights, watched_signs, weights_path
 from appliance.vision.tracker import open_tracker
 from training.examples.tracking import CachedTracker
 from training.movements import handshapes, learning
+from training.movements.dice import Dice
 from training.movements.drawn import drawn_poses, drawn_strokes
 from training.movements.rehearsal import Rehearsal
 from training.public import may_teach
@@ -29,7 +30,8 @@ LOOKS = 5  # readings of each photo, which show how the tracker errs
 RUNS_A_BATCH = 48
 FRESH_RUNS = 6  # new rehearsals for each update; the rest of a batch is drawn from earlier ones
 KEPT_RUNS = 8000
-UPDATES_A_SIGN = 1500
+UPDATES_A_SIGN = 800
+MEMBERS = 3  # networks from different seeds err on different real hands, so their mean errs least
 
 
 def track(data: Path, cache: Path) -> handshapes.Tracked:
@@ -37,7 +39,8 @@ def track(data: Path, cache: Path) -> handshapes.Tracked:
     tracker, tracked = CachedTracker(cache), {}
     for name in SHIPPED_ALPHABETS:
         barred = {*left_out(name, "test"), "equipo3/mixed"}  # `mixed` holds people from every group
-        photos, poses = collections.defaultdict(list), collections.defaultdict(list)
+        photos = collections.defaultdict(list)
+        poses: dict[str, list[np.ndarray]] = collections.defaultdict(list)
         for source in find_sources([data / name / "photos"]):
             if source.signer not in barred and may_teach(source.signer, source.label):
                 photos[source.label, source.signer].append(source.path)
@@ -65,7 +68,7 @@ def real_strokes(data: Path) -> list[Stroke]:
 def train(
     alphabet: Alphabet, tracked: handshapes.Tracked, strokes: Sequence[Stroke], updates: int, seed: int
 ) -> Weights:
-    random = np.random.default_rng(seed)
+    dice = Dice(seed)
     pools = handshapes.gather(alphabet, watched_signs(alphabet)[1:], tracked)
     replays: dict[str, dict[str, list[Stroke]]] = collections.defaultdict(
         lambda: collections.defaultdict(list)
@@ -75,15 +78,13 @@ def train(
     runs: list[learning.Batch] = []
 
     def next_batch() -> learning.Batch:
-        fresh = (Rehearsal(alphabet, pools, replays, random) for _ in range(FRESH_RUNS))
+        fresh = (Rehearsal(alphabet, pools, replays, dice) for _ in range(FRESH_RUNS))
         runs[:] = runs[-KEPT_RUNS:] + [(run.inputs, run.allowed) for run in fresh]
-        inputs, allowed = zip(
-            *(runs[at] for at in random.integers(len(runs), size=RUNS_A_BATCH)), strict=True
-        )
+        inputs, allowed = zip(*(runs[at] for at in dice.integers(len(runs), size=RUNS_A_BATCH)), strict=True)
         return np.stack(inputs, axis=1), np.stack(allowed, axis=1)
 
     with tqdm(desc=f"Training {alphabet.name}", total=updates, disable=None) as progress:
-        return learning.fit(next_batch, updates, random, progress.update)
+        return learning.fit(next_batch, updates, dice, progress.update)
 
 
 def main() -> None:
@@ -98,9 +99,13 @@ def main() -> None:
     tracked, strokes = track(args.data, args.cache), real_strokes(args.data)
     for alphabet in map(load_alphabet, args.alphabet or SHIPPED_ALPHABETS):
         updates = args.updates * len(watched_signs(alphabet)[1:])
-        weights = train(alphabet, *with_drawn_hand(alphabet, tracked, strokes), updates, args.seed)
-        halved: dict[str, Any] = {name: value.astype(np.float16) for name, value in weights.items()}
-        np.savez(weights_path(alphabet.name, args.out), **halved)
+        examples = with_drawn_hand(alphabet, tracked, strokes)
+        members = [train(alphabet, *examples, updates, args.seed + member) for member in range(MEMBERS)]
+        stacked: dict[str, Any] = {
+            name: np.array([np.atleast_2d(member[name]) for member in members], np.float16)
+            for name in members[0]
+        }
+        np.savez(weights_path(alphabet.name, args.out), **stacked)
 
 
 if __name__ == "__main__":

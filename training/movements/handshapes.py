@@ -20,7 +20,7 @@ MISREAD = " misread"
 
 # Whose photos lend each moving sign its handshape: alphabet, label, and the share of rehearsals in which
 # they do so as photographed, then turned to face like the first lender's or the drawn hand.
-_LITTLE = [("lsm", "I", 3, 0), ("asl", "I", 3, 0), ("lsm", "J", 0, 1), ("asl", "J", 0, 1), ("asl", "Y", 2, 1)]
+_LITTLE = [("lsm", "I", 3, 0), ("asl", "I", 3, 0), ("lsm", "J", 0, 1), ("asl", "J", 0, 1), ("asl", "Y", 3, 1)]
 _INDEX = [("lsm", "Z", 2, 1), ("asl", "Z", 3, 1), ("lsm", "D", 1, 0), ("asl", "D", 1, 0)]
 LENDERS = {
     "J": _LITTLE,
@@ -77,9 +77,9 @@ def gather(alphabet: Alphabet, signs: Sequence[str], tracked: Tracked) -> dict[s
         pools[letter] = Pool.of([*drawn(letter), (_solid(own[letter]), 12)])
     for sign in signs:
         movement = alphabet.movements[sign]
-        letter = sign if sign in alphabet.poses else movement.base or sign
+        letter = sign if sign in alphabet.poses else alphabet.handshape(sign)
         # A movement with no lenders of its own borrows its base letter's hands.
-        lenders = LENDERS.get(sign) or [(alphabet.name, movement.base or sign, 6, 2)]
+        lenders = LENDERS.get(sign) or [(alphabet.name, alphabet.handshape(sign), 6, 2)]
         pools[sign] = Pool.of([*drawn(letter), *_lent(lenders, alphabet.poses[letter], tracked)])
         labels = [
             *((name, label) for name, label, *_ in lenders),

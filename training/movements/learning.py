@@ -10,7 +10,7 @@ import numpy as np
 from appliance.reading.motion import Weights, chances, remember, sense
 
 SENSES = 128
-MEMORY = 64
+MEMORY = 64  # 96 fits the rehearsals better, and real hands worse
 LEARNING_RATE = 0.004
 WEIGHT_DECAY = 0.05
 HEAD_WEIGHTS = np.array([[1.0], [0.25]], np.float32)  # the movement matters more than the handshape

@@ -155,9 +155,8 @@ def print_report(measured: Measurements, misread: bool) -> None:
         ),
     )
     if measured.step_seconds:
-        print(
-            f"The speller takes {1000 * statistics.median(measured.step_seconds):.2f} ms of CPU on a frame with a hand."
-        )
+        step_ms = 1000 * statistics.median(measured.step_seconds)
+        print(f"The speller takes {step_ms:.2f} ms of CPU on a frame with a hand.")
     for kind in ("still", "moving", "words", "nothing") if misread else ():
         for origin, rates in trials[kind].items():
             for trial in (trial for trial in rates[None] if trial.outcome != "right"):

@@ -61,23 +61,17 @@ def flattened(alphabet: Alphabet) -> Alphabet:
     return dataclasses.replace(alphabet, movements=movements)
 
 
-def photo_letter(alphabet: Alphabet, sign: str) -> str:
-    """The letter whose photo shows how a sign begins. A photo under J may show how it ends."""
-    movement = alphabet.movements.get(sign)
-    return (movement and movement.base) or sign
-
-
 def built_frames(
     performance: Performance, photos: Mapping[str, Photo], fps: float, seed: int = 0
 ) -> Iterator[Frame]:
-    """`photos` are by `photo_letter`."""
+    """`photos` are by `Alphabet.handshape`, since a photo under J may show how it ends."""
     signs = performance.formed
-    shown = [photos[photo_letter(performance.alphabet, sign.sign)] for sign in signs]
+    shown = [photos[performance.alphabet.handshape(sign.sign)] for sign in signs]
     times = [seconds for sign in signs for seconds in (sign.seconds, sign.until_seconds)]
     for count in range(int(performance.duration * fps) + 1):
         seconds = count / fps
         place = performance.place_at(seconds)
-        pixels = np.full((SIZE[1], SIZE[0], 3), 128, np.uint8)
+        pixels: np.ndarray = np.full((SIZE[1], SIZE[0], 3), 128, np.uint8)
         if place is not None:
             index, share = divmod(float(np.interp(seconds, times, np.repeat(np.arange(len(signs)), 2))), 1)
             pixels = shown[int(index)].filmed(place, performance.left)
@@ -97,5 +91,5 @@ def noisy(pixels: np.ndarray, seed: int) -> np.ndarray:
 
 @functools.cache
 def _noise() -> np.ndarray:
-    """Drawn once and read from a random start, since drawing a frame's noise costs more than reading the frame."""
+    """Drawn once and read from a random start: drawing noise costs more than reading a frame."""
     return np.rint(np.random.default_rng(0).normal(0, NOISE_LEVELS, 2**21)).astype(np.int8)

@@ -10,7 +10,7 @@ from appliance.frame import Frame
 from appliance.media import load_picture
 from appliance.vision.tracker import Tracker
 from training.sources import Source
-from training.spelling.built import TREMOR_PALMS, Photo, built_frames, flattened, photo_letter
+from training.spelling.built import TREMOR_PALMS, Photo, built_frames, flattened
 
 BUILT_FPS = 15.0
 WORDS_A_SIGNER = 3
@@ -45,7 +45,7 @@ def built_clips(alphabet: Alphabet, sources: Sequence[Source], tracker: Tracker)
         photos = {label: Photo(pixels, tracker.find(pixels)) for label, pixels in pictures.items()}
 
         def can_spell(text: str, photos: dict[str, Photo] = photos) -> bool:
-            return all(photo_letter(alphabet, sign) in photos for sign in alphabet.signs(text))
+            return all(alphabet.handshape(sign) in photos for sign in alphabet.signs(text))
 
         chosen = list(filter(can_spell, words))[:WORDS_A_SIGNER]
         for word in chosen:  # to the back of the queue, so that every word gets its turn
