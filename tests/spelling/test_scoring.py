@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from appliance.alphabets.performance import Performance
+from appliance.errors import MediaError
+from appliance.reading.model import load_model, shipped_model
+from appliance.reading.pipeline import Pipeline
+from appliance.reading.speller import Speller
+from appliance.vision.tracker import open_tracker
+from tests.filming import room
+from tests.spelling.signing import LSM, Script, model_of
+from training.sources import Source, find_sources
+from training.spelling.built import Photo, built_frames, flattened
+from training.spelling.halves import HALVES, clips_in, strokes_in
+from training.spelling.scoring import Trial, expected_text, judge, spell, summarize, try_strokes
+from training.spelling.strokes import load_strokes
+
+
+def trial(expected, text, seconds=15.0):
+    return Trial("", "", expected, text, seconds)
+
+
+@pytest.mark.parametrize(
+    ("expected", "text", "outcome", "errors", "strays"),
+    [
+        ("NIÑO", "NIÑO", "right", 0, 0),
+        ("NIÑO", "NINO", "wrong", 1, 0),
+        ("J", "IJ", "wrong", 1, 1),
+        ("SOL", "S OL", "wrong", 1, 0),
+        ("SOL", "", "silent", 3, 0),
+        ("", "", "right", 0, 0),
+        ("", "A B", "wrong", 3, 2),
+    ],
+)
+def test_one_trial(expected, text, outcome, errors, strays):
+    result = trial(expected, text)
+    assert (result.outcome, result.errors, result.strays) == (outcome, errors, strays)
+
+
+@given(*[st.text("ABC", max_size=6)] * 3)
+def test_errors_are_a_distance(a, b, c):
+    assert trial(a, b).errors == trial(b, a).errors >= abs(len(a) - len(b))
+    assert trial(a, c).errors <= trial(a, b).errors + trial(b, c).errors
+
+
+def test_the_summary():
+    summary = summarize([trial("SOL", "SOL"), trial("SOL", "SOOL"), trial("UN", ""), trial("", "AB")])
+    assert [summary[key] for key in ("clips", "right", "wrong", "silent")] == [4, 0.25, 0.5, 0.25]
+    assert (summary["character_error_rate"], summary["stray_letters_a_minute"]) == (3 / 8, 3)
+    assert summary["by_text"]["SOL"]["right"] == 0.5
+    assert summarize([])["right"] is None
+
+
+def test_delays_run_from_the_first_frame_of_the_shape():
+    readings = spell(Speller(model_of(LSM)), Script().hold(None, 1).hold("A", 1).sightings)
+    ((shown, typed),) = judge("", "", "A", readings).delays
+    assert 0 < shown <= 0.15 and shown < typed <= 0.29
+
+
+def test_a_folders_name_is_read_as_it_is_spelled():
+    labels = ("LÁPIZ", "MI_NIÑO", "NOTHING", "NONE")
+    assert [expected_text(label, model_of(LSM)) for label in labels] == ["LAPIZ", "MI NIÑO", "", ""]
+
+
+def test_strokes_are_scored_at_any_rate(tmp_path):
+    performance, seconds = Performance(LSM, "Z", enters=False), np.arange(0, 1.75, 1 / 30)
+    points = np.array([performance.pose_at(moment) for moment in seconds])
+    points[20] = np.nan
+    path = tmp_path / "own.npz"
+    np.savez(
+        path, points=points, clip=np.zeros(len(points), int), seconds=seconds, letter=["z"], signer=["a"]
+    )
+    for fps in (None, 10):
+        (result,) = try_strokes(load_model(shipped_model("lsm")), Source(path, "strokes", "", "own"), fps)
+        assert (result.signer, result.expected, result.text) == ("own/a", "Z", "Z")
+
+
+@pytest.mark.parametrize(
+    "write", [lambda path: path.write_bytes(b"text"), lambda path: np.savez(path, points=[1])]
+)
+def test_a_file_that_holds_no_strokes_is_named(tmp_path, write):
+    write(tmp_path / "bad.npz")
+    with pytest.raises(MediaError, match=r"bad\.npz: not a file of strokes"):
+        load_strokes(tmp_path / "bad.npz")
+
+
+def test_a_word_built_from_photos_is_read():
+    tracker = open_tracker()
+    pictures = {letter: room((letter, (140, 220), 80), size=(288, 288)) for letter in "LEY"}
+    photos = {letter: Photo(pixels, tracker.find(pixels)) for letter, pixels in pictures.items()}
+    frames = built_frames(Performance(flattened(LSM), "LLY", tremor=0.03), photos, 15)
+    assert judge("", "", "", Pipeline(load_model(shipped_model("lsm")), tracker).read(frames)).text == "LLY"
+
+
+def test_the_halves_share_nothing_and_leave_nothing_out(data):
+    sources = find_sources([data / "lsm" / "clips", data / "asl" / "clips", data / "other" / "clips"])
+    tune, report = (set(clips_in(half, sources)) for half in HALVES)
+    assert (len(tune), len(report), len(tune | report)) == (25, 26, len(sources))
+    strokes = load_strokes(data / "lsm" / "strokes" / "upv.npz")
+    tune, report = ({stroke.name for stroke in strokes_in(half, strokes)} for half in HALVES)
+    assert not tune & report and len(tune) + len(report) == len(strokes) and len(tune) > 0.45 * len(strokes)
