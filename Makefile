@@ -78,6 +78,9 @@ tracker: .venv/dev
 poses: .venv/dev
 	$(BIN)/python -m training.poses $(DATA) --sheets docs/images
 
+movements: .venv/dev
+	$(BIN)/python -m training.movements $(DATA)
+
 # The figures in the docs
 
 left-out: $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
@@ -92,8 +95,20 @@ accuracy: left-out
 teacher: left-out
 	$(BIN)/python -m training.studies.teacher $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
 
+words: left-out
+	$(BIN)/python -m training.spelling $(DATA) --models $(LEFT_OUT)
+
 marking: left-out
 	$(BIN)/python -m training.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
 
 reproduce: .venv/dev
 	$(BIN)/python -m training.studies.reproduce $(DATA) build/reproduce
+
+# None of these clips was tuned to. The empty room is one frame of a real one, held.
+bench: .venv-mediapipe/ready
+	mkdir -p build
+	ffmpeg -v error -y -i $(DATA)/other/clips/intel/visitors/1.mp4 -frames:v 1 build/room.png
+	$(MEDIAPIPE)/fingerspell bench --alphabet asl $(addprefix $(DATA)/asl/clips/aslearn/,INK PACK TAP VIOLIN XRAY)
+	$(MEDIAPIPE)/fingerspell bench $(addprefix $(DATA)/lsm/clips/tec/,J RR Z)
+	$(MEDIAPIPE)/fingerspell bench build/room.png build/room.png
+	$(MEDIAPIPE)/fingerspell bench $(DATA)/other/clips/intel/no-hands
