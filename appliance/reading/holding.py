@@ -16,7 +16,7 @@ BASELINE_SECONDS = 0.06  # speed is measured over at least this, as one frame's 
 CALM_PALMS_A_SECOND = 1.0  # a hand slower than this is holding
 BUSY_PALMS_A_SECOND = 2.2  # and one faster than this is on its way
 FINGERS_WEIGHT = 0.6  # fingertips jitter more than the palm does
-DOUBT = 0.65  # a score below this share of the model's threshold counts for nothing
+DOUBT = 0.55  # a score below this share of the model's threshold counts for nothing
 LONGEST_STEP_SECONDS = 0.2  # a gap between frames proves no more than this
 
 

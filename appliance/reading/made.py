@@ -19,9 +19,8 @@ SEEN_SHARE = 0.8  # of either must show in the picture's plane, since depth is t
 RELAXED_SECONDS = 0.09  # and it must last two frames, since the tracker may get one wrong
 SAG_SECONDS = 1.0  # fingers that change more slowly than this only sag
 
-GONE_SECONDS = 0.7  # the tracker can lose a held hand for less than this
-LEFT_PALMS = 1.0  # one that was seen to go this far
-DIP_SECONDS = 0.25  # need only be out of view for this long
+LEFT_PALMS = 1.0  # a hand that was seen to go this far, and so was not just lost by the tracker,
+DIP_SECONDS = 0.25  # has let go once it is out of view for this long
 
 TURNED_PALMS = 0.6  # the hand is in another pose
 STOPPED_SECONDS = 0.1  # and has stopped there
@@ -93,11 +92,8 @@ class Made:
     def miss(self, last_seen: Glimpse, seconds: float) -> None:
         """The hand is out of view."""
         kept = self._kept.form
-        left = (
-            math.dist(last_seen.form.centre, kept.centre) > LEFT_PALMS * kept.palm.item()
-            and not self.movement
-        )
-        self.released |= seconds - last_seen.seconds >= (DIP_SECONDS if left else GONE_SECONDS)
+        left = math.dist(last_seen.form.centre, kept.centre) > LEFT_PALMS * kept.palm.item()
+        self.released |= left and not self.movement and seconds - last_seen.seconds >= DIP_SECONDS
 
     def unmoved(self, form: Form) -> bool:
         """Whether the fingers are where they were for this letter."""
@@ -111,7 +107,7 @@ class Made:
             return not self._formed_again
         doubtful = self._kept.score < SURE_SCORE
         needed = 1 - SHAPED_CHANCE if self.stops and not doubtful else SHAPED_CHANCE
-        if _shaped(self._typed.motion.shapes, movement) > needed:
+        if any(_shaped(held.motion.shapes, movement) > needed for held in (self._typed, self._kept)):
             return True
         return self.sign in movement.resembles and doubtful and not self.stops
 

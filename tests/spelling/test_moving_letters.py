@@ -3,6 +3,7 @@
 import pytest
 
 from appliance.alphabets import REST
+from appliance.reading.sighting import Sighting
 from appliance.reading.spelling import Typed
 from tests.spelling.signing import ASL, LSM, Script, performed, spellings, text_of
 
@@ -42,7 +43,7 @@ def test_the_still_letter_shows_first_and_is_replaced(base, moving):
 def test_a_last_pose_is_no_letter_of_its_own_however_long_it_is_held(sign):
     sightings = performed(LSM, sign, enters=False)
     last = sightings[-1]
-    held = Script().then(sightings).then([type(last)(n / 15, last.hand, last.scores) for n in range(60)])
+    held = Script().then(sightings).then([Sighting(n / 15, last.hand, last.scores) for n in range(60)])
     assert held.text == sign
     assert sign not in text_of(LSM, held.sightings[len(sightings) :])
 
@@ -92,3 +93,11 @@ def test_a_path_is_not_joined_across_two_hands():
         script.place[:2] = right, up
         script.hold("Z", 0.2, track=track)
     assert "Z" not in script.text
+
+
+def test_a_start_that_the_model_is_sure_is_another_letter_is_replaced_too():
+    drawn = performed(LSM, "Z", enters=False)
+    assert (
+        text_of(LSM, [Sighting(s.seconds, s.hand, dict.fromkeys(s.scores, 0.0) | {"P": 0.98}) for s in drawn])
+        == "Z"
+    )

@@ -65,7 +65,7 @@ def test_close_letters_in_a_row_are_all_typed():
 
 
 def test_a_hand_lost_for_a_moment_or_misplaced_for_a_frame_is_still_one_letter():
-    assert Script().hold("N", 0.6).hold(None, 0.5).hold("N", 0.6, track=1).text == "N"
+    assert Script().hold("N", 0.6).hold(None, 0.8).hold("N", 0.6, track=1).text == "N"
     assert Script().hold("B", 0.6).hold("S", 1 / 15).hold("B", 0.6).text == "B"
 
 
