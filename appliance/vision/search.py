@@ -14,7 +14,9 @@ from appliance.vision.region import Region
 
 SURE = 0.95  # presence at which a photo's search ends; 98 in 100 training photos reach it
 SETTLED = 0.05  # in sides: closer than this, another look changes nothing
-_QUICK_ATTEMPTS = 4  # of a photo's ways, those that a stream's first frame has time for
+_QUICK_ATTEMPTS = 6  # of a photo's ways, those that a stream's first frame has time for
+_TILE_SHARES = (0.6, 0.3)  # of the picture's longer side
+_SMALLEST_TILE_PX = 120  # a hand that only a smaller one would find is too coarse to read
 _WIDE = 0.4  # zoom at which a hand that fills the picture is the size that the palm network knows
 
 # Seconds between searches. Two eager ones, one of each view, fit in the 0.2 s allowed for finding a hand.
@@ -55,7 +57,7 @@ class StreamSearch:
         self._count += 1
         if first:  # a stream may open on a hand that is already signing
             return search_photo(frame.pixels, self._palms, self._landmarker, _QUICK_ATTEMPTS)
-        views = [Region.of_picture(frame.pixels), _other_view(frame.pixels, change)]
+        views = [Region.of_picture(frame.pixels), _other_view(frame.pixels, change, self._count // 2, eager)]
         # The views take turns, unless frames are so far apart that the second turn would come too late.
         for view in views if slow and eager and not besides else [views[self._count % 2 == 0]]:
             if found := self._look(frame.pixels, view, besides):
@@ -81,12 +83,17 @@ class StreamSearch:
         return [fix for fix in fixes if fix.hand.presence >= PRESENT and new(fix.region)]
 
 
-def _other_view(pixels: np.ndarray, change: Change | None) -> Region:
-    """Close in on a small change, which may be a far hand; otherwise allow for a very near one."""
+def _other_view(pixels: np.ndarray, change: Change | None, turn: int, eager: bool) -> Region:
+    """Close in on a small change, which may be a far hand; otherwise try near and far by turns."""
     side = max(pixels.shape)
     if change and change.region.side < side / 3:
         return Region(change.region.x, change.region.y, side / 2, 0)
-    return Region.of_picture(pixels, _WIDE)
+    tiles = _tiles(pixels, _TILE_SHARES[0])
+    return (
+        tiles[turn // 2 % len(tiles)]
+        if tiles and turn % 2 == 0 and not eager
+        else Region.of_picture(pixels, _WIDE)
+    )
 
 
 def search_photo(
@@ -109,7 +116,17 @@ def _attempts(pixels: np.ndarray, palms: PalmDetector) -> Iterator[tuple[list[Re
     # In a tight crop the picture is itself the region. No palm vouches for it, so ask for more.
     for zoom in (0.9, 1.4):
         yield [Region.of_picture(pixels, zoom, quarter * math.pi / 2) for quarter in range(4)], 0.9
-    height, width = pixels.shape[:2]
-    if min(height, width) >= 360:  # room for a far hand
-        for x, y in ((0.3, 0.3), (0.7, 0.3), (0.3, 0.7), (0.7, 0.7)):
-            yield palms.detect(pixels, Region(x * width, y * height, 0.6 * max(height, width), 0)), 0.9
+    for share in _TILE_SHARES:
+        yield [region for tile in _tiles(pixels, share) for region in palms.detect(pixels, tile)], 0.9
+
+
+def _tiles(pixels: np.ndarray, share: float) -> list[Region]:
+    """Overlapping squares that cover the picture, in which a far hand is large enough to be found."""
+    side = share * max(pixels.shape[:2])
+
+    def centres(length: int) -> list[float]:
+        count = math.ceil((length - side) / (0.8 * side)) + 1
+        return np.linspace(side / 2, length - side / 2, count).tolist() if count > 1 else [length / 2]
+
+    ys, xs = map(centres, pixels.shape[:2])
+    return [Region(x, y, side, 0) for y in ys for x in xs] if side >= _SMALLEST_TILE_PX else []
