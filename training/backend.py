@@ -52,7 +52,7 @@ def to_tflite(
         contextlib.redirect_stdout(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
-        if not keep_float:
+        if calibration is None or not keep_float:
             return converter.convert()
         # The debugger is TFLite's one public way to quantize only some operators.
         options = tf.lite.experimental.QuantizationDebugOptions(denylisted_ops=list(keep_float))

@@ -16,7 +16,6 @@ from appliance.reading.model import clean_label
 
 LARGEST_BYTES = 256 * 2**20  # about 200,000 rows of CSV at full precision
 _COORDINATES = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
-_TITLE_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,7 @@ def _npz(path: Path) -> tuple[np.ndarray, list[str], list[str]]:
 
 def _csv(path: Path) -> tuple[np.ndarray, list[str], list[str]]:
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    separator = max(
-        ",;\t", key=max(text.splitlines()[:_TITLE_LINES] or [""], key=lambda x: "z20" in x.lower()).count
-    )
+    separator = max(",;\t", key=text.count)  # a row has more separators than decimal commas
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     headers = (
         [re.sub(r"[\W_]", "", cell.lower()).replace("label", "letter") for cell in row] for row in reader
