@@ -11,6 +11,7 @@ from appliance.activities.desk import Desk
 from appliance.bench.scenes import empty_room
 from appliance.frame import Frame
 from appliance.reading.model import Model, load_model, shipped_model
+from appliance.reading.observer import Observer
 from appliance.reading.pipeline import Pipeline, Reading
 from appliance.reading.spelling import Transcript
 from appliance.screens.large import LargeScreen
@@ -63,6 +64,7 @@ class Ours(Contender):
         super().__init__(name)
         self._tracker = _TimedTracker(self, threads, skip_unchanged)
         self.pipeline = Pipeline(model, self._tracker, threads)
+        self.pipeline.observer = Observer(model, self._tracker, threads, skip_unchanged)
         self._desk, self._screen = Desk(self.pipeline.observer.classifier), LargeScreen(SCREEN)
         self._screen.draw(self._desk.view)
         self._readings: list[Reading] = []

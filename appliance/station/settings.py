@@ -120,7 +120,7 @@ class Settings:
     """On loopback; 0 takes any free one. The installed service has no network, and uses a Unix socket."""
     buttons: tuple[int, ...] = _setting((), _pins)
     """The GPIO numbers of the left, middle and right buttons, or none."""
-    tracker: str = _setting("litert", _one_of("litert", "mediapipe"))
+    tracker: str = _setting("litert", _one_of("litert", "float", "mediapipe"))
     threads: int = _setting(1, _whole(1, 16))
     """For each network."""
 

@@ -11,7 +11,7 @@ from appliance.vision.region import Region
 _SCENE_CELLS = (40, 30)
 _SCENE_CHANGE = 10  # grey levels, in a cell that averages 16 pixels
 _PATCH = 48
-_PATCH_CHANGE = 18  # grey levels; at the median, reused landmarks are then as good as fresh ones
+_PATCH_CHANGE = 25  # grey levels; at the median, reused landmarks are then as good as fresh ones
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,6 +49,20 @@ class Region:
         return np.column_stack([linear, (self.x, self.y) - linear @ (size / 2, size / 2)])
 
     def cut(self, pixels: np.ndarray, size: int, border: int = cv2.BORDER_REPLICATE) -> np.ndarray:
+        height, width = pixels.shape[:2]
+        if (
+            self.angle == 0
+            and size <= self.side <= 1.5 * height
+            and 0 < self.x < width
+            and 0 < self.y < height
+        ):
+            # Resizing costs half of warping, and rounding to whole pixels then shifts the cut by under one.
+            left, top, side = round(self.x - self.side / 2), round(self.y - self.side / 2), round(self.side)
+            part = pixels[max(top, 0) : top + side, max(left, 0) : left + side]
+            margins = [max(beyond, 0) for beyond in (-top, top + side - height, -left, left + side - width)]
+            if any(margins):
+                part = cv2.copyMakeBorder(part, margins[0], margins[1], margins[2], margins[3], border)
+            return cv2.resize(part, (size, size))
         return cv2.warpAffine(
             pixels,
             self.to_picture(size),

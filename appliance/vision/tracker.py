@@ -14,7 +14,7 @@ from appliance.vision.landmarks import PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
 from appliance.vision.search import StreamSearch, search_photo
 
-TRACKERS = ("litert", "mediapipe")
+TRACKERS = ("litert", "float", "mediapipe")
 
 GRACE_SECONDS = 0.35  # a hand that is back within this is the same hand, blurred or hidden for a moment
 REUSE_SECONDS = 0.2  # however still the hand, the networks see it again after this
@@ -37,7 +37,7 @@ def open_tracker(name: str = "litert", threads: int = 1) -> Tracker:
         from appliance.vision.mediapipe_tracker import MediaPipeTracker
 
         return MediaPipeTracker()
-    return LiteTracker(threads)
+    return LiteTracker(threads, quantized=name != "float", skip_unchanged=name != "float")
 
 
 class LiteTracker:

@@ -53,3 +53,10 @@ def test_the_papers_crop_is_centred_in_a_blue_frame():
 def test_the_coloured_crop_is_the_same_in_dim_light():
     pixels, hand = room(("L", (300, 350), 100)), Hand(place(POSES["L"], (300, 350), 100), False)
     assert cv2.absdiff(annotate(pixels, hand, "coloured"), annotate(pixels // 3, hand, "coloured")).mean() < 2
+
+
+@given(places, st.floats(50, 700), st.sampled_from([cv2.BORDER_REPLICATE, cv2.BORDER_CONSTANT]))
+def test_the_quick_upright_cut_matches_the_general_one(centre, side, border):
+    pixels = cv2.GaussianBlur(room(("L", (300, 350), 100)), (0, 0), 3)
+    upright, turned = (Region(*centre, side, angle).cut(pixels, 96, border) for angle in (0, 1e-9))
+    assert cv2.absdiff(upright, turned).mean() < 3
