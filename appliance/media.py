@@ -28,6 +28,7 @@ WORKING_SIDE = 1280  # a hand that fills a sixth of this already gives the netwo
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"mif1", b"msf1", b"avif")
 Image.MAX_IMAGE_PIXELS = None  # the limits above apply instead
+warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, which nobody can mend
 
 
 def list_media(paths: Iterable[Path]) -> Iterator[Path]:
@@ -57,7 +58,7 @@ def is_picture(path: Path) -> bool:
 
 def load_picture(path: Path) -> np.ndarray:
     """The picture upright, in B, G, R order, and at most `WORKING_SIDE` pixels on its longer side."""
-    with _open_picture(path) as image, warnings.catch_warnings(action="ignore"):
+    with _open_picture(path) as image:
         width, height = image.size
         shrink = min(1.0, WORKING_SIDE / max(width, height))
         image.draft("RGB", (math.ceil(width * shrink * 0.75), math.ceil(height * shrink * 0.75)))

@@ -3,7 +3,10 @@
 import argparse
 import json
 import math
+import os
+import queue
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,8 @@ from appliance.media import is_picture, list_media, load_picture, video_frames
 from appliance.reading.pipeline import Pipeline
 from appliance.reading.spelling import Transcript, Typed
 from appliance.vision.tracker import TRACKERS, open_tracker
+
+MOST_THREADS = 4  # each holds its own networks, about 25 MB
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,16 +30,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    pipeline = Pipeline(chosen_model(args, args.model), open_tracker(args.tracker), gestures=args.gestures)
+    model = chosen_model(args, args.model)
+    idle: queue.SimpleQueue[Pipeline] = queue.SimpleQueue()
+
+    def new_pipeline() -> Pipeline:
+        return Pipeline(model, open_tracker(args.tracker), gestures=args.gestures)
+
+    def read(path: Path, videos: bool = False) -> dict[str, Any] | None:
+        try:
+            pipeline = idle.get_nowait()
+        except queue.Empty:
+            pipeline = new_pipeline()
+        try:
+            if is_picture(path):
+                return _picture(path, pipeline)
+            return _video(path, pipeline, args.fps) if videos else None
+        except MediaError as error:
+            return {"error": str(error).removeprefix(f"{path}: ")}
+        finally:
+            idle.put(pipeline)
+
+    idle.put(new_pipeline())  # a bad model or tracker is reported before any file
+    files = [(given, path) for given in args.files for path in list_media([Path(given)])]
     failed = False
-    for given in args.files:
-        for path in list_media([Path(given)]):
-            name = given if path == Path(given) else str(path)
-            try:
-                result = _picture(path, pipeline) if is_picture(path) else _video(path, pipeline, args.fps)
-            except MediaError as error:
-                failed, result = True, {"error": str(error).removeprefix(f"{path}: ")}
-            _print(name, result, args.json)
+    # Pictures are read ahead on every core. A video stays on this thread, where Ctrl-C can stop it.
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    try:
+        for (given, path), ahead in zip(files, pool.map(read, (path for _, path in files)), strict=True):
+            result = ahead or read(path, videos=True) or {}
+            failed |= "error" in result
+            _print(given if path == Path(given) else str(path), result, args.json)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return int(failed)
 
 
