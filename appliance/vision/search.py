@@ -14,6 +14,8 @@ from appliance.vision.region import Region
 
 SURE = 0.95  # presence at which a photo's search ends; 98 in 100 training photos reach it
 SETTLED = 0.05  # in sides: closer than this, another look changes nothing
+_LIKELY = 0.8  # a palm's hand this sure beats a blind guess, whatever presence the guess claims
+_ZOOMS = (0.7, 1.0, 0.4)
 _QUICK_ATTEMPTS = 6  # of a photo's ways, those that a stream's first frame has time for
 _TILE_SHARES = (0.6, 0.3)  # of the picture's longer side
 _SMALLEST_TILE_PX = 120  # a hand that only a smaller one would find is too coarse to read
@@ -101,17 +103,19 @@ def search_photo(
 ) -> list[Fix]:
     """The hands in a lone photo, trying one way after another until one is sure."""
     found: list[Fix] = []
-    for regions, least in itertools.islice(_attempts(pixels, palms), attempts):
+    for count, (regions, least) in enumerate(itertools.islice(_attempts(pixels, palms), attempts), 1):
         fixes = [landmarker.settle(pixels, region, 4, SETTLED) for region in regions]
         found += [fix for fix in fixes if fix.hand.presence >= least]
         if sure := [fix for fix in found if fix.hand.presence >= SURE]:
             return sure
+        if count == len(_ZOOMS) and any(fix.hand.presence >= _LIKELY for fix in found):
+            break
     return sorted(found, key=lambda fix: fix.hand.presence)[-1:]
 
 
 def _attempts(pixels: np.ndarray, palms: PalmDetector) -> Iterator[tuple[list[Region], float]]:
     """Regions to try, each batch with the presence that a hand found there must reach."""
-    for zoom in (0.7, 1.0, 0.4):
+    for zoom in _ZOOMS:
         yield palms.detect(pixels, Region.of_picture(pixels, zoom), 0.3), 0.7
     # In a tight crop the picture is itself the region. No palm vouches for it, so ask for more.
     for zoom in (0.9, 1.4):

@@ -119,6 +119,9 @@ class Classroom:
     def sign(self, letter):
         self.letter = letter
         self.until(lambda: self.view.letter == letter and self.view.word.endswith(letter))
+        # Hold it as a person would: a first letter that is let go at once was only the hand arriving.
+        held = self.station.status().frames + 3
+        self.until(lambda: self.station.status().frames >= held)
 
     def press(self, button):
         self.until(lambda: self.status.devices["buttons"].startswith("GPIO"))

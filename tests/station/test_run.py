@@ -204,7 +204,7 @@ def test_under_systemd_a_hung_camera_ends_the_process_so_that_it_is_restarted(ro
 
 @pytest.mark.parametrize(
     ("arguments", "text"),
-    [([], "HOLA"), (["año"], "AÑO"), (["--alphabet", "ASL", "by", "joy"], "BY JOY")],
+    [([], "HOLA"), (["niño"], "NIÑO"), (["--alphabet", "ASL", "by", "joy"], "BY JOY")],
 )
 def test_demo_spells_prints_saves_and_exits(room, fingerspell, monkeypatch, tmp_path, arguments, text):
     monkeypatch.chdir(tmp_path)
