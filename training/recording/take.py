@@ -16,7 +16,7 @@ from training.recording.cutout import crop_round, cut_out
 LEAST_PRESENCE = 0.75
 LEAST_PALM_PX = 40  # a finger is then 8 pixels wide
 MOST_PALMS_A_SECOND = 2.0  # blurs a third of a finger's width in a 1/30 s exposure
-LEAST_CHANGE = 0.04  # from every kept picture; the tracker's jitter on a still hand is about half of this
+LEAST_CHANGE = 0.055  # from every kept picture; the tracker's jitter on a still hand reaches 0.05
 MOST_SHAPE_CHANGE = 0.45  # of any fingertip; opening or closing a finger makes about 1
 MOST_RETRACKING_ERROR = 0.12  # one finger in the wrong place makes about 0.15
 GAP_SECONDS = 0.15  # between kept pictures, so that a letter takes long enough to vary
