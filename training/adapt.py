@@ -13,7 +13,7 @@ from training.curriculum import chances
 from training.examples.example import Example
 from training.networks.head import SUMMARY, Summary, head_of
 
-# Chosen on the tuning signers.
+# Set by judgement, and checked on the tuning signers.
 REHEARSAL = 3.0  # how much keeping the old answers counts, against learning the recordings
 STIFFNESS = 0.02
 _IMAGINED = 8000

@@ -30,6 +30,7 @@ from appliance.reading.pipeline import Pipeline
 from appliance.reading.sighting import NOTHING, Sighting
 from appliance.screens.signer import DrawnSigner
 from appliance.vision.tracker import open_tracker
+from training.public import is_textbook
 from training.sources import Source, find_sources, left_out
 
 ONE_FINGER_APART = {("V", "W"): "ring", ("I", "Y"): "thumb", ("G", "H"): "middle"}
@@ -126,8 +127,8 @@ def main() -> None:
 def photos_of(data: Path, alphabet: Alphabet, role: str) -> list[Source]:
     signers, takes = left_out(alphabet.name, role), defaultdict(list)
     for source in find_sources([data / alphabet.name]):
-        # Kaggle's signer has shapes of their own for these, which a lesson should not accept.
-        textbook = not (source.signer.startswith("kaggle/") and source.label in "MNTPG")
+        # A lesson should not accept a shape of the signer's own.
+        textbook = is_textbook(source.signer, source.label)
         if source.signer in signers and source.label in alphabet.still_letters and textbook:
             takes[source.signer, source.label].append(source)
     # In tuning, one signer's hundreds of neighbouring frames must not outvote the others.

@@ -23,7 +23,13 @@ def public_source(signer: str) -> PublicSource | None:
 def may_teach(signer: str, label: str) -> bool:
     """Whether a model that is passed on to others may, and should, learn from this."""
     source = public_source(signer)
-    return not (source and (source.measure_only or label in tuple(source.not_textbook)))
+    return is_textbook(signer, label) and not (source and source.measure_only)
+
+
+def is_textbook(signer: str, label: str) -> bool:
+    """False for a letter that this signer is known to form in another way."""
+    source = public_source(signer)
+    return not (source and label in tuple(source.not_textbook))
 
 
 @functools.cache

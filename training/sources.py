@@ -1,5 +1,6 @@
 """Finding labelled photos, clips and landmark files in folders, and who signed them."""
 
+import functools
 import tomllib
 import unicodedata
 from collections.abc import Iterable
@@ -55,8 +56,12 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
 
 def left_out(group: str, role: str) -> list[str]:
     """The signers of an alphabet, or the gestures of `other`, that `test` or `tune`."""
-    table = tomllib.loads(Path(__file__).with_name("left_out.toml").read_text("utf-8"))
-    return table.get(group, {}).get(role, [])
+    return list(_left_out().get(group, {}).get(role, []))
+
+
+@functools.cache
+def _left_out() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_name("left_out.toml").read_text("utf-8"))
 
 
 def _describe(file: Path, root: Path) -> Source | None:

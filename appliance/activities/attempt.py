@@ -54,7 +54,7 @@ class Attempt:
         now, hand = sighting.seconds, sighting.hand
         elapsed, self._seconds = min(now - self._seconds, PASS_SECONDS / 2), now
         good = RULE.accepts(sighting.scores, self.letter) and not self._movement
-        if self._before and RULE.accepts(sighting.scores, self._shape_of(self._before)):
+        if self._before and RULE.accepts(sighting.scores, self._alphabet.handshape(self._before)):
             self._before_seconds = now
         elif now - self._before_seconds >= GAP_SECONDS / 2:
             self._before = ""
@@ -76,10 +76,6 @@ class Attempt:
             else:
                 return self._watch(sighting, hand)
         return None
-
-    def _shape_of(self, letter: str) -> str:
-        movement = self._alphabet.movements.get(letter)
-        return (movement and movement.base) or letter
 
     def _watch(self, sighting: Sighting, hand: Hand) -> Miss | None:
         if self._hold is None or not self._hold.continues(hand):

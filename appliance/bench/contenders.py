@@ -11,7 +11,6 @@ from appliance.activities.desk import Desk
 from appliance.bench.scenes import empty_room
 from appliance.frame import Frame
 from appliance.reading.model import Model, load_model, shipped_model
-from appliance.reading.observer import Observer
 from appliance.reading.pipeline import Pipeline, Reading
 from appliance.reading.spelling import Transcript
 from appliance.screens.large import LargeScreen
@@ -62,9 +61,8 @@ class Contender:
 class Ours(Contender):
     def __init__(self, name: str, model: Model, threads: int, skip_unchanged: bool = True) -> None:
         super().__init__(name)
-        self._tracker = _TimedTracker(self, threads, skip_unchanged)
-        self.pipeline = Pipeline(model, self._tracker, threads)
-        self.pipeline.observer = Observer(model, self._tracker, threads, skip_unchanged)
+        tracker = _TimedTracker(self, threads, skip_unchanged)
+        self.pipeline = Pipeline(model, tracker, threads, skip_unchanged=skip_unchanged)
         self._desk, self._screen = Desk(self.pipeline.observer.classifier), LargeScreen(SCREEN)
         self._screen.draw(self._desk.view)
         self._readings: list[Reading] = []

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from appliance.devices.board import peak_memory_bytes
 from appliance.reading.model import Model, parse_model
 
 _PACKAGES = ("fingerspell", "ai-edge-litert", "numpy", "opencv-python-headless", "mediapipe")
@@ -30,9 +31,8 @@ def details() -> dict[str, Any]:
 
 
 def peak_memory_mb() -> float | None:
-    """This process's, on Linux. Not from getrusage, whose peak is inherited from the parent."""
-    peak = _from_proc("self/status", "VmHWM")
-    return round(int(peak.split()[0]) * 1024 / 1e6, 1) if peak else None
+    peak = peak_memory_bytes()
+    return round(peak / 1e6, 1) if peak else None
 
 
 def fresh_process(model: Model) -> dict[str, float | None]:

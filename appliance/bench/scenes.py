@@ -19,10 +19,10 @@ WORD = "BUILD"  # still letters that both alphabets share
 STILL_SECONDS = 10
 
 
-def drawn_signer(alphabet: str, seed: int = 0) -> DrawnSigner:
+def drawn_signer(alphabet: str) -> DrawnSigner:
     """An alphabet without a drawn hand of its own borrows LSM's, which costs the same to read."""
     known = load_alphabet(alphabet)
-    performance = Performance(known if known.poses else load_alphabet("lsm"), WORD, tremor=0.01, seed=seed)
+    performance = Performance(known if known.poses else load_alphabet("lsm"), WORD, tremor=0.01)
     return DrawnSigner(performance, SIZE)
 
 
@@ -35,19 +35,18 @@ def recording(path: Path) -> Iterator[Frame]:
     return _held(load_picture(path)) if is_picture(path) else video_frames(path)
 
 
-def as_from_a_camera(frames: Iterable[Frame], noise: float = NOISE) -> Iterator[Frame]:
+def as_from_a_camera(frames: Iterable[Frame]) -> Iterator[Frame]:
     """Fitted into 640 × 480, with new sensor noise in each frame."""
     chance = np.random.default_rng(0)
     width, height = SIZE
-    grain = noise * chance.standard_normal((height + 64, width + 64, 3), np.float32) if noise else None
+    grain = NOISE * chance.standard_normal((height + 64, width + 64, 3), np.float32)
     for frame in frames:
         scale = min(np.divide(SIZE, frame.pixels.shape[1::-1]))
         x, y = np.subtract(SIZE, np.multiply(frame.pixels.shape[1::-1], scale)) / 2
         centred = np.array([[scale, 0, x], [0, scale, y]])
         pixels = cv2.warpAffine(frame.pixels, centred, SIZE, borderMode=cv2.BORDER_REPLICATE)
-        if grain is not None:
-            top, left = chance.integers(64, size=2)
-            pixels = cv2.add(pixels, grain[top : top + height, left : left + width], dtype=cv2.CV_8U)
+        top, left = chance.integers(64, size=2)
+        pixels = cv2.add(pixels, grain[top : top + height, left : left + width], dtype=cv2.CV_8U)
         yield Frame(pixels, frame.seconds)
 
 

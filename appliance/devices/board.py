@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from appliance.activities.view import Fault
@@ -25,6 +26,13 @@ def temperature_celsius() -> float | None:
         return round(int(THERMAL_ZONE.read_text()) / 1000, 1)
     except (OSError, ValueError):
         return None
+
+
+def peak_memory_bytes() -> int | None:
+    """This process's, on Linux. Not from getrusage, whose peak is inherited from the parent."""
+    if sys.platform != "linux":
+        return None
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 
 
 def throttling() -> list[str] | None:

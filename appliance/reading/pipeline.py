@@ -21,9 +21,16 @@ class Reading:
 class Pipeline:
     """To change the model, make a new pipeline around the same tracker."""
 
-    def __init__(self, model: Model, tracker: Tracker, threads: int = 1, gestures: bool = False) -> None:
+    def __init__(
+        self,
+        model: Model,
+        tracker: Tracker,
+        threads: int = 1,
+        gestures: bool = False,
+        skip_unchanged: bool = True,
+    ) -> None:
         self.model = model
-        self.observer = Observer(model, tracker, threads)
+        self.observer = Observer(model, tracker, threads, skip_unchanged)
         self.speller = Speller(model, gestures)
         self._seconds = 0.0
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from appliance.alphabets import load_alphabet
+from appliance.devices.board import peak_memory_bytes
 from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model, parse_model
@@ -39,7 +40,7 @@ def run_trial(model: Model) -> Trial:
     readings: dict[str, str | None] = {}
     if milliseconds <= SLOWEST_MS:
         readings = {letter: _reading(classifier, pose) for letter, pose in references.items()}
-    return Trial(milliseconds, _peak_megabytes(), readings)
+    return Trial(milliseconds, (peak_memory_bytes() or 0) / 2**20, readings)
 
 
 def _reading(classifier: Classifier, pose: np.ndarray) -> str | None:
@@ -65,13 +66,6 @@ def _probabilities(classifier: Classifier, pixels: np.ndarray, hand: Hand) -> di
             f"{classifier.model.name}: its outputs are not probabilities; end the network with a softmax"
         )
     return scores
-
-
-def _peak_megabytes() -> float:
-    # Not getrusage, whose peak starts from that of the parent process.
-    if sys.platform != "linux":
-        return 0.0
-    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def _give_way() -> None:

@@ -22,8 +22,7 @@ _DIMMED_PEAK = 170  # the photo's brightest part stays below the skeleton's colo
 
 def annotate(pixels: np.ndarray, hand: Hand, style: str) -> np.ndarray:
     """The centred crop of a B, G, R picture, as R, G, B, with the skeleton, and a left hand mirrored."""
-    left, top, right, bottom = hand.box
-    region = Region((left + right) / 2, (top + bottom) / 2, MARGIN * max(right - left, bottom - top, 1), 0)
+    region = Region.of_box(hand.box, MARGIN)
     # The paper draws on the camera's frame and resizes afterwards, so its pens grow as the hand shrinks.
     size = min(max(round(region.side), 16), 4 * SIZE) if style == "paper" else SIZE
     crop = cv2.cvtColor(region.cut(pixels, size), cv2.COLOR_BGR2RGB)

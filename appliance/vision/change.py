@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from appliance.vision import light
+from appliance.vision.hand import Hand
 from appliance.vision.region import Region
 
 _SCENE_CELLS = (40, 30)
@@ -62,10 +63,8 @@ class SceneChange:
 class HandPatch:
     """A small picture of a hand, to recognise it unchanged in later frames although it trembles."""
 
-    def __init__(self, pixels: np.ndarray, points: np.ndarray) -> None:
-        low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
-        x, y = ((low + high) / 2).tolist()
-        self._region = Region(x, y, 1.3 * max(float((high - low).max()), 1), 0)
+    def __init__(self, pixels: np.ndarray, hand: Hand) -> None:
+        self._region = Region.of_box(hand.box, 1.3)
         self._patch = self._cut(pixels)
         self._least = _PATCH_CHANGE / light.gain_for(light.middle(self._patch))
 

@@ -25,6 +25,14 @@ class Region:
         return cls(width / 2, height / 2, max(width, height) / zoom, angle)
 
     @classmethod
+    def of_box(cls, box: tuple[float, float, float, float], margin: float, least_px: float = 1) -> "Region":
+        """The upright square on a box's middle: `margin` times its longer side, or times `least_px`."""
+        left, top, right, bottom = box
+        return cls(
+            (left + right) / 2, (top + bottom) / 2, margin * max(right - left, bottom - top, least_px), 0
+        )
+
+    @classmethod
     def of_palm(cls, centre: np.ndarray, side: float, wrist: np.ndarray, knuckle: np.ndarray) -> "Region":
         """Grow a palm's box to take in the fingers, by the factors that the networks were trained with."""
         angle = _angle(wrist, knuckle)

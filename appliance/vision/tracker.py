@@ -109,5 +109,5 @@ class LiteTracker:
     def _take(self, fix: Fix, frame: Frame, same: bool) -> Hand:
         self._hand = self._choice.follow(fix.hand, fix.leftness, frame.seconds, same)
         self._fix, self._fixed = fix, frame.seconds
-        self._patch = HandPatch(frame.pixels, fix.hand.points) if self._skip_unchanged else None
+        self._patch = HandPatch(frame.pixels, fix.hand) if self._skip_unchanged else None
         return self._hand

@@ -57,9 +57,8 @@ def _picture(sample: Sample) -> bytes:
     hand = sample.sighting.hand
     if sample.row is None:
         pixels = load_picture(sample.source.path)
-        left, top, right, bottom = hand.box if hand else (0, 0, *pixels.shape[1::-1])
-        side = max(right - left, bottom - top, 1) * (1.3 if hand else 1)
-        twice = Region((left + right) / 2, (top + bottom) / 2, side, 0).cut(pixels, 2 * PICTURE_PX)
+        region = Region.of_box(hand.box, 1.3) if hand else Region.of_picture(pixels)
+        twice = region.cut(pixels, 2 * PICTURE_PX)
         picture = cv2.resize(twice, (PICTURE_PX, PICTURE_PX), interpolation=cv2.INTER_AREA)
     else:
         picture = np.full((PICTURE_PX, PICTURE_PX, 3), 235, np.uint8)

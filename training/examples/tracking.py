@@ -38,8 +38,7 @@ class CachedTracker:
             _save(path, hands)
         if not hands or max(pixels.shape) <= LARGEST_SIDE:
             return pixels, hands
-        left, top, right, bottom = hands[0].box
-        around = Region((left + right) / 2, (top + bottom) / 2, 1.8 * max(right - left, bottom - top, 1), 0)
+        around = Region.of_box(hands[0].box, 1.8)
         size = min(LARGEST_SIDE, round(around.side))
         inward = cv2.invertAffineTransform(around.to_picture(size))
         return around.cut(pixels, size), [vary.moved(hand, inward) for hand in hands]

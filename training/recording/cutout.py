@@ -16,9 +16,8 @@ _STENCIL = Look(skin=(255, 255, 255), thickness=1.15, outline=0, forearm=0.7)
 
 def crop_round(pixels: np.ndarray, hand: Hand) -> tuple[np.ndarray, Hand]:
     """A square picture with the hand in its middle, and the hand in that picture's pixels."""
-    left, top, right, bottom = hand.box
-    side = MARGIN * max(right - left, bottom - top, 1.3 * hand.palm_px)
-    region, size = Region((left + right) / 2, (top + bottom) / 2, side, 0), min(round(side), LARGEST_PX)
+    region = Region.of_box(hand.box, MARGIN, least_px=1.3 * hand.palm_px)
+    side, size = region.side, min(round(region.side), LARGEST_PX)
     crop = cv2.resize(region.cut(pixels, round(side)), (size, size), interpolation=cv2.INTER_AREA)
     points = (hand.points - (region.x, region.y, 0)) * (size / side) + (size / 2, size / 2, 0)
     return crop, Hand(points.astype(np.float32), hand.left)

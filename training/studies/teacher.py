@@ -20,7 +20,7 @@ from appliance.reading.model import Model, load_model
 from appliance.reading.sighting import NOT_LETTERS, Sighting
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import LiteTracker
-from training.public import public_source
+from training.public import is_textbook
 from training.recording.cutout import crop_round, cut_out
 from training.sources import Source, find_sources, left_out
 from training.train import Request, train
@@ -91,7 +91,7 @@ def main() -> None:
             for photo in find_sources([args.data / base.alphabet / "photos"])
             if photo.signer in left_out(base.alphabet, args.signers)
             and photo.label in {*base.labels} - {*NOT_LETTERS}
-            if not ((source := public_source(photo.signer)) and photo.label in source.not_textbook)
+            if is_textbook(photo.signer, photo.label)
         ]
         for row in turns(base, photos):
             print(row, flush=True)
