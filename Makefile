@@ -62,7 +62,7 @@ test-vm: .venv/dev
 	$(BIN)/pytest -m slow -x -v tests/deploy/test_vm.py
 
 screenshots: .venv/dev
-	$(BIN)/python -m training.screenshots docs/images
+	$(BIN)/python -m tools.screenshots docs/images
 
 # Rebuilding what is committed
 
@@ -73,13 +73,13 @@ models: .venv/dev
 	for name in lsm asl lsm-paper; do $(BIN)/python -m training.card models/$$name.tflite > models/$$name.md; done
 
 tracker: .venv/dev
-	$(BIN)/python -m training.tracker $(DATA)
+	$(BIN)/python -m tools.tracker $(DATA)
 
 poses: .venv/dev
-	$(BIN)/python -m training.poses $(DATA) --sheets docs/images
+	$(BIN)/python -m tools.poses $(DATA) --sheets docs/images
 
 movements: .venv/dev
-	$(BIN)/python -m training.movements $(DATA)
+	$(BIN)/python -m tools.movements $(DATA)
 
 # The figures in the docs
 
@@ -93,16 +93,16 @@ accuracy: left-out
 		--signers test --model $(LEFT_OUT)/$$name.tflite --out $(LEFT_OUT)/$$name || exit; done
 
 teacher: left-out
-	$(BIN)/python -m training.studies.teacher $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+	$(BIN)/python -m studies.teacher $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
 
 words: left-out
-	$(BIN)/python -m training.spelling $(DATA) --models $(LEFT_OUT)
+	$(BIN)/python -m studies.words $(DATA) --models $(LEFT_OUT)
 
 marking: left-out
-	$(BIN)/python -m training.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+	$(BIN)/python -m studies.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
 
 reproduce: .venv/dev
-	$(BIN)/python -m training.studies.reproduce $(DATA) build/reproduce
+	$(BIN)/python -m studies.reproduce $(DATA) build/reproduce
 
 # None of these clips was tuned to. The empty room is one frame of a real one, held.
 bench: .venv-mediapipe/ready

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from appliance.alphabets import load_alphabet
+from appliance.drawn.rendering import draw_hand, place
+from appliance.drawn.signer import FILMED, WALL
 from appliance.frame import Frame
-from appliance.screens.drawn_hand import draw_hand, place
-from appliance.screens.signer import FILMED, WALL
 
 
 def room(*hands, size=(640, 480)):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from appliance.alphabets import load_alphabet
-from appliance.reading.sighting import DELETE, NOTHING, SPACE
+from appliance.sighting import DELETE, NOTHING, SPACE
 from training.examples.example import DRAWN, Example
 
 NOT_STILL = {"lsm": ("Q", "X")}

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from appliance.screens.drawn_hand import RADII
+from appliance.drawn.rendering import RADII
 from appliance.vision.hand import FINGERS
 
 # Medians of the tracker's landmarks on open hands that face the camera, thumb first.

@@ -11,7 +11,7 @@ from typing import Literal
 from appliance.errors import MediaError
 from appliance.media import HEIF_SUFFIXES, PICTURE_SUFFIXES, VIDEO_SUFFIXES, files_below
 from appliance.reading.model import SHIPPED_ALPHABETS, clean_label
-from appliance.reading.sighting import NOTHING
+from appliance.sighting import NOTHING
 from training.recording.album import recorded_alphabet
 
 Kind = Literal["photo", "clip", "table", "strokes"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from appliance.alphabets import load_alphabet
 from appliance.errors import FingerspellError
 from appliance.reading.model import Model
-from appliance.reading.sighting import NOTHING
+from appliance.sighting import NOTHING
 from training.adapt import adapt
 from training.card import make_card
 from training.curriculum import NOT_STILL, Curriculum, in_order

@@ -10,8 +10,8 @@ from appliance.activities.view import Say
 from appliance.alphabets import Alphabet
 from appliance.reading.classifier import Classifier
 from appliance.reading.pipeline import Reading
-from appliance.reading.sighting import NOT_LETTERS, Sighting
-from appliance.reading.spelling import Typed
+from appliance.sighting import NOT_LETTERS, Sighting
+from appliance.spelling.events import Typed
 from appliance.vision.hand import Hand
 
 PASS_SECONDS = 0.4  # longer than a hand spends in any shape on its way to another

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from appliance.activities.progress import Tally
+from appliance.classroom.progress import Tally
 
 QUIZ_ROUND = 10
 RETURNS_AFTER = (

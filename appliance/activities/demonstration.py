@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from appliance.alphabets import load_alphabet
-from appliance.alphabets.performance import Performance
+from appliance.drawn.performance import Performance
 
 WAIT_SECONDS = 1.0  # in the first shape, to let a pupil form it
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from appliance.activities.view import Action, Mark, Say, View
 from appliance.reading.pipeline import Reading
-from appliance.reading.spelling import Deleted, Transcript, Typed, WordEnded
+from appliance.spelling.events import Deleted, Transcript, Typed, WordEnded
 
 LONGEST_WORD = 60  # more than a screen shows; a hand that never pauses must not fill the memory
 PROMPT_SECONDS = 1.0  # without a hand, before the screen asks for one

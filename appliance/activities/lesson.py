@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from appliance.activities.attempt import Attempt, Miss
 from appliance.activities.courses import Course
-from appliance.activities.progress import Outcome
 from appliance.activities.view import Action, Mark, Reference, Say, View
 from appliance.alphabets import Alphabet
+from appliance.classroom.progress import Outcome
 from appliance.reading.classifier import Classifier
 from appliance.reading.pipeline import Reading
-from appliance.reading.sighting import Advice
+from appliance.sighting import Advice
 
 # The pace is set for a child who is learning to read; it has not been tried on one.
 PRAISE_SECONDS = 1.2

@@ -27,4 +27,4 @@ class Rule:
 
 
 RULE = Rule(0.02, 1.0, 0.9)
-"""Chosen on the tuning signers by `python -m training.marking`."""
+"""Chosen on the tuning signers by `python -m studies.marking`."""

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from appliance.vectors import length, unit
+
 CHANNELS = ("right", "up", "forward", "tilt", "nod", "twist")
 """A right hand's place as its signer sees it: the wrist's travel in palms, then turns about it in degrees.
 
@@ -103,9 +105,9 @@ def between(start: np.ndarray, end: np.ndarray, share: ArrayLike) -> np.ndarray:
     facings = _facing(start), _facing(end)
     first, last = _TO_BONES @ start @ facings[0], _TO_BONES @ end @ facings[1]
     # A finger that opens or closes swings out on the palm's side of the hand, not through itself.
-    opposed = np.maximum(-(_unit(first) * last).sum(axis=-1, keepdims=True), 0)
+    opposed = np.maximum(-(unit(first) * last).sum(axis=-1, keepdims=True), 0)
     bones = first + (last - first) * part + 2 * part * (1 - part) * opposed * (0, 0, -1)
-    bones = _unit(bones) * (_length(first) * (1 - part) + _length(last) * part)
+    bones = unit(bones) * (length(first) * (1 - part) + length(last) * part)
     points = _TO_JOINTS @ bones @ facings[0].swapaxes(-1, -2)
     # Rodrigues' formula, for that part of the turn from one facing to the other.
     turn = facings[0] @ facings[1].swapaxes(-1, -2)
@@ -118,14 +120,6 @@ def between(start: np.ndarray, end: np.ndarray, share: ArrayLike) -> np.ndarray:
 
 def _facing(pose: np.ndarray) -> np.ndarray:
     """The hand's own axes, as columns: along the palm, across it, and out of its back."""
-    along = _unit(pose[..., 9, :].astype(float))
-    out = _unit(np.cross(pose[..., 17, :] - pose[..., 5, :], along))
+    along = unit(pose[..., 9, :].astype(float))
+    out = unit(np.cross(pose[..., 17, :] - pose[..., 5, :], along))
     return np.stack([along, np.cross(out, along), out], axis=-1)
-
-
-def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(_length(vectors), 1e-6)

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 import cv2
 
-from appliance.activities.desk import Desk
+from appliance.activities.runner import ActivityRunner
 from appliance.bench.scenes import empty_room
 from appliance.frame import Frame
 from appliance.reading.model import Model, load_model, shipped_model
 from appliance.reading.pipeline import Pipeline, Reading
-from appliance.reading.spelling import Transcript
 from appliance.screens.large import LargeScreen
+from appliance.spelling.events import Transcript
 from appliance.vision import annotate
 from appliance.vision.hand import Hand
 from appliance.vision.mediapipe_tracker import open_hands
@@ -63,8 +63,8 @@ class Ours(Contender):
         super().__init__(name)
         tracker = _TimedTracker(self, threads, skip_unchanged)
         self.pipeline = Pipeline(model, tracker, threads, skip_unchanged=skip_unchanged)
-        self._desk, self._screen = Desk(self.pipeline.observer.classifier), LargeScreen(SCREEN)
-        self._screen.draw(self._desk.view)
+        self._runner, self._screen = ActivityRunner(self.pipeline.observer.classifier), LargeScreen(SCREEN)
+        self._screen.draw(self._runner.view)
         self._readings: list[Reading] = []
 
     def step(self, frame: Frame) -> None:
@@ -79,12 +79,12 @@ class Ours(Contender):
             self.hand_frames += reading.sighting.hand is not None
             self.transcript.apply(reading.spelling.events)
             with self.stage("screen"):
-                self._screen.draw(self._desk.step(reading), frame, reading.sighting.hand)
+                self._screen.draw(self._runner.step(reading), frame, reading.sighting.hand)
         self._readings.clear()
 
     def finish(self) -> None:
         self.transcript.apply(self.pipeline.finish().spelling.events)
-        self._desk = Desk(self.pipeline.observer.classifier)
+        self._runner = ActivityRunner(self.pipeline.observer.classifier)
 
 
 class _TimedTracker(LiteTracker):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from appliance.bench import scenes
 from appliance.frame import Frame
 from appliance.reading.pipeline import Pipeline, Reading
-from appliance.reading.spelling import Typed
+from appliance.spelling.events import Typed
 
 FPS = 15
 

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from appliance.alphabets import load_alphabet
-from appliance.alphabets.performance import Performance
 from appliance.devices.cameras.camera import SIZE
+from appliance.drawn.performance import Performance
+from appliance.drawn.signer import WALL, DrawnSigner
 from appliance.frame import Frame
 from appliance.media import is_picture, load_picture, video_frames
-from appliance.screens.signer import WALL, DrawnSigner
 
 FPS = 30
 NOISE = 3.0  # grey levels: a small sensor indoors. Without noise, a still hand would cost nothing

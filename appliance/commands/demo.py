@@ -7,14 +7,14 @@ from pathlib import Path
 
 from appliance.devices.cameras import DRAWN_WORDS
 from appliance.devices.cameras.playback import Playback, drawn_frames
-from appliance.devices.displays.records import PngFolder
+from appliance.devices.displays.view_logs import PngFolder
 from appliance.errors import FingerspellError
 from appliance.reading.model import SHIPPED_ALPHABETS, load_model, shipped_model
 from appliance.station import process
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
 from appliance.station.home import Home
-from appliance.station.reader import OneModel
+from appliance.station.live_pipeline import OneModel
 from appliance.station.settings import LiveSettings
 from appliance.vision.tracker import TRACKERS, open_tracker
 

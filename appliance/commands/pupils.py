@@ -2,7 +2,7 @@
 
 import argparse
 
-from appliance.activities.progress import Progress
+from appliance.classroom.progress import Progress
 from appliance.station.home import Home
 
 

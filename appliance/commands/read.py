@@ -14,7 +14,7 @@ from appliance.commands.options import add_model_options, chosen_model
 from appliance.errors import MediaError
 from appliance.media import is_picture, list_media, load_picture, video_frames
 from appliance.reading.pipeline import Pipeline
-from appliance.reading.spelling import Transcript, Typed
+from appliance.spelling.events import Transcript, Typed
 from appliance.vision.tracker import TRACKERS, open_tracker
 
 MOST_THREADS = 4  # each holds its own networks, about 25 MB

@@ -5,12 +5,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from appliance.activities.progress import Progress, ProgressError
-from appliance.activities.results import gather
 from appliance.activities.view import ACTIVITIES
 from appliance.alphabets import load_alphabet
+from appliance.classroom import reports
+from appliance.classroom.progress import Progress, ProgressError
+from appliance.classroom.results import gather
 from appliance.errors import FingerspellError
-from appliance.screens import reports
 from appliance.station.home import Home
 from appliance.station.settings import salvage_settings
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from appliance.commands.options import add_model_options, chosen_model
 from appliance.devices.cameras import CAMERA_NAMES, is_drawn, is_video, open_camera
-from appliance.devices.displays.records import PngFolder
+from appliance.devices.displays.view_logs import PngFolder
 from appliance.errors import FingerspellError, SettingsError
 from appliance.reading.classifier import Classifier
 from appliance.station import process
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
 from appliance.station.home import Home
+from appliance.station.live_pipeline import Models, OneModel
 from appliance.station.model_store import ModelStore
-from appliance.station.reader import Models, OneModel
 from appliance.station.settings import DISPLAYS, LiveSettings, known_key, load_settings
 from appliance.vision.tracker import TRACKERS, open_tracker
 

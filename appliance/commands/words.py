@@ -6,8 +6,8 @@ import json
 import sys
 from pathlib import Path
 
-from appliance.activities.word_list import LARGEST_BYTES, parse_words, store_words, stored_words
 from appliance.alphabets import Alphabet, load_alphabet
+from appliance.classroom.word_list import LARGEST_BYTES, parse_words, store_words, stored_words
 from appliance.reading.model import load_model
 from appliance.station.home import Home
 from appliance.station.model_store import ModelStore

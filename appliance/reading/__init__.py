@@ -1,1 +1,1 @@
-"""From a hand to text: the model file, the classifier and the speller."""
+"""One frame: the model file, the classifier, and the pipeline that they are part of."""

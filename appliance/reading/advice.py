@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from appliance.reading.sighting import Advice
+from appliance.sighting import Advice
 from appliance.vision import light
 from appliance.vision.hand import Hand
 

@@ -6,7 +6,7 @@ from appliance.frame import Frame
 from appliance.reading.advice import advise
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
-from appliance.reading.sighting import Sighting
+from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from appliance.alphabets import load_alphabet
 from appliance.frame import Frame
 from appliance.reading.model import Model
 from appliance.reading.observer import Observer
-from appliance.reading.sighting import Sighting
-from appliance.reading.speller import Speller
-from appliance.reading.spelling import Spelling
+from appliance.sighting import Sighting
+from appliance.spelling.events import Spelling
+from appliance.spelling.speller import Speller
 from appliance.vision.tracker import Tracker
 
 
@@ -16,6 +17,10 @@ from appliance.vision.tracker import Tracker
 class Reading:
     sighting: Sighting
     spelling: Spelling
+
+
+def speller_for(model: Model, gestures: bool = False) -> Speller:
+    return Speller(load_alphabet(model.alphabet, model.labels), model.threshold, gestures)
 
 
 class Pipeline:
@@ -31,7 +36,7 @@ class Pipeline:
     ) -> None:
         self.model = model
         self.observer = Observer(model, tracker, threads, skip_unchanged)
-        self.speller = Speller(model, gestures)
+        self.speller = speller_for(model, gestures)
         self._seconds = 0.0
 
     def step(self, frame: Frame) -> Reading:

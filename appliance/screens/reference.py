@@ -8,8 +8,8 @@ import numpy as np
 
 from appliance.activities.demonstration import demonstration, time_within
 from appliance.activities.view import Reference
+from appliance.drawn.rendering import Look, draw_hand, place
 from appliance.screens import paint
-from appliance.screens.drawn_hand import Look, draw_hand, place
 from appliance.screens.mirror import mark_fingers
 from appliance.vision.hand import FINGERS
 

@@ -1,11 +1,11 @@
-"""The daemon's loop: newest frame, pipeline, desk, displays. Nothing in it waits for a device."""
+"""The daemon's loop: newest frame, pipeline, runner, displays. Nothing in it waits for a device."""
 
 import logging
 import os
 import time
 from dataclasses import replace
 
-from appliance.activities.desk import Desk, Options
+from appliance.activities.runner import ActivityRunner, Options
 from appliance.activities.view import Fault, View
 from appliance.alphabets import load_alphabet
 from appliance.devices import board
@@ -15,12 +15,12 @@ from appliance.devices.fault import Faults
 from appliance.errors import DeviceError
 from appliance.frame import Frame
 from appliance.reading.pipeline import Pipeline, Reading
-from appliance.reading.spelling import Transcript
+from appliance.spelling.events import Transcript
 from appliance.station import systemd
 from appliance.station.equipment import NOT_READY, Equipment
 from appliance.station.home import Home
+from appliance.station.live_pipeline import LivePipeline, Models
 from appliance.station.meter import Meter
-from appliance.station.reader import Models, Reader
 from appliance.station.settings import LiveSettings, Settings
 from appliance.station.status import Status
 
@@ -40,10 +40,10 @@ class Station:
         """All that a video has spelled. Nothing is kept of a live camera."""
         self._home, self._settings, self._equipment = home, settings, equipment
         self._notifier = systemd.Notifier()
-        self._reader = Reader(models)
+        self._live_pipeline = LivePipeline(models)
         self._meter = Meter()
-        self._desk = Desk(None, None, home.words, home.progress, self._say, self._switch_alphabet)
-        self._scene = Scene(self._desk.view)
+        self._runner = ActivityRunner(None, None, home.words, home.progress, self._say, self._switch_alphabet)
+        self._scene = Scene(self._runner.view)
         self._pipeline: Pipeline | None = None
         self._applied: tuple[Settings, str] = (settings.current, "")
         self._pupils_alphabet = ""
@@ -51,7 +51,7 @@ class Station:
         self._devices: dict[str, str] = {}
         self._stopping = False
         self._started = self._stepped_at = self._tend_at = self._unstuck_at = time.monotonic()
-        # The desk's clock is the frames', joined up across changes of camera and the gaps between them.
+        # The runner's clock is the frames', joined up across changes of camera and the gaps between them.
         self._seconds = self._shift_seconds = 0.0
         self._stream: Feed | None = None
         self._configure()  # now, so that the camera opens while the networks load
@@ -78,10 +78,10 @@ class Station:
         elif feed.live and feed.faults:
             self._end_stream()
             self._seconds += time.monotonic() - self._stepped_at
-            self._scene = Scene(self._desk.wait(self._seconds))
+            self._scene = Scene(self._runner.wait(self._seconds))
         self._stepped_at = time.monotonic()
         while self._equipment.presses:
-            self._scene = replace(self._scene, view=self._desk.press(*self._equipment.presses.popleft()))
+            self._scene = replace(self._scene, view=self._runner.press(*self._equipment.presses.popleft()))
         if ended and feed.faults:
             raise DeviceError(*feed.faults.values())
         if self._meter.frames or self._faults:  # until then, there is nothing true to show
@@ -125,14 +125,14 @@ class Station:
         if self._pipeline:
             self._hand_over(self._pipeline.step(frame), frame)
         else:
-            self._scene = Scene(self._desk.wait(frame.seconds), frame)
+            self._scene = Scene(self._runner.wait(frame.seconds), frame)
         now = time.monotonic()
         self._meter.note(now, now - taken if feed.live else None)
 
     def _hand_over(self, reading: Reading, frame: Frame | None) -> None:
         if self._stream and not self._stream.live:
             self.transcript.apply(reading.spelling.events)
-        self._scene = Scene(self._desk.step(reading), frame, reading.sighting.hand)
+        self._scene = Scene(self._runner.step(reading), frame, reading.sighting.hand)
 
     def _end_stream(self) -> None:
         """As if the hand had left."""
@@ -144,16 +144,16 @@ class Station:
         """Follow the settings and the models, and tell everyone how the station is doing."""
         self._settings.refresh()
         self._configure()
-        self._reader.refresh(self._alphabet, self._settings.current)
-        if (pipeline := self._reader.pipeline) is not self._pipeline:
+        self._live_pipeline.refresh(self._alphabet, self._settings.current)
+        if (pipeline := self._live_pipeline.pipeline) is not self._pipeline:
             self._end_stream()
             self._pipeline = pipeline
-            self._desk.set_classifier(pipeline.observer.classifier if pipeline else None)
+            self._runner.set_classifier(pipeline.observer.classifier if pipeline else None)
             if pipeline:
                 log.info("model: %s (%s)", pipeline.model.name, pipeline.model.alphabet)
-        self._desk.configure(self._options())
+        self._runner.configure(self._options())
         self._report()
-        self._scene = replace(self._scene, view=self._desk.view)
+        self._scene = replace(self._scene, view=self._runner.view)
         now = time.monotonic()
         if Fault.CAMERA_STUCK not in self._faults:
             self._unstuck_at = now
@@ -183,12 +183,12 @@ class Station:
         )
 
     def _report(self) -> None:
-        faults = self._equipment.faults() | self._reader.faults | board.card_faults(self._home.folder)
+        faults = self._equipment.faults() | self._live_pipeline.faults | board.card_faults(self._home.folder)
         if self._settings.problems:
             faults[Fault.SETTINGS] = self._settings.problems[0]
-        self._desk.faults = tuple(kind for kind in Fault if kind in faults)
-        if self._desk.storage_fault:
-            faults[Fault.STORAGE] = self._desk.storage_fault
+        self._runner.faults = tuple(kind for kind in Fault if kind in faults)
+        if self._runner.storage_fault:
+            faults[Fault.STORAGE] = self._runner.storage_fault
         for kind, message in faults.items():
             if message != self._faults.get(kind):
                 log.warning("%s", message)
@@ -206,5 +206,5 @@ class Station:
         self._equipment.say(word, load_alphabet(self.view.alphabet).language or self.view.language)
 
     def _switch_alphabet(self) -> None:
-        self._pupils_alphabet = self._reader.alphabet_after(self._alphabet)
+        self._pupils_alphabet = self._live_pipeline.alphabet_after(self._alphabet)
         self._tend_at = 0.0

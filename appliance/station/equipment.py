@@ -14,7 +14,7 @@ from appliance.devices.cameras.feed import Feed
 from appliance.devices.device import HUNG_SECONDS, Device, Keeper, Scene
 from appliance.devices.displays.framebuffer import Framebuffer
 from appliance.devices.displays.oled import Oled
-from appliance.devices.displays.records import Terminal
+from appliance.devices.displays.view_logs import Terminal
 from appliance.devices.fault import Faults
 from appliance.devices.speech import Speaker
 from appliance.station import systemd

@@ -13,11 +13,11 @@ import numpy as np
 
 from appliance.alphabets import load_alphabet
 from appliance.devices.board import peak_memory_bytes
+from appliance.drawn.rendering import draw_hand, place
+from appliance.drawn.signer import WALL
 from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model, parse_model
-from appliance.screens.drawn_hand import draw_hand, place
-from appliance.screens.signer import WALL
 from appliance.station.model_check import SLOWEST_MS, Trial
 from appliance.vision.hand import Hand
 

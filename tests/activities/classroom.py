@@ -9,13 +9,13 @@ from gpiozero.pins.mock import MockFactory
 
 from appliance.activities.view import Mark, Say
 from appliance.alphabets import load_alphabet
-from appliance.alphabets.performance import Performance
 from appliance.devices.cameras.playback import Playback
 from appliance.devices.device import Device
+from appliance.drawn.performance import Performance
+from appliance.drawn.signer import DrawnSigner
 from appliance.frame import Frame
 from appliance.screens import texts
 from appliance.screens.large import LargeScreen
-from appliance.screens.signer import DrawnSigner
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
 from appliance.station.home import Home

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from appliance.activities.desk import Desk, Options
-from appliance.activities.progress import Progress
+from appliance.activities.runner import ActivityRunner, Options
 from appliance.activities.view import Button
-from appliance.activities.word_list import store_words
 from appliance.alphabets import REST, load_alphabet
+from appliance.classroom.progress import Progress
+from appliance.classroom.word_list import store_words
 from appliance.reading.model import Model
 from appliance.reading.pipeline import Reading
-from appliance.reading.sighting import NOTHING, Sighting
-from appliance.reading.spelling import Spelling
+from appliance.sighting import NOTHING, Sighting
+from appliance.spelling.events import Spelling
 from appliance.vision.hand import Hand
 
 
@@ -39,7 +39,7 @@ class Pupil:
         if words:
             store_words(self.words_file, words)
         self.spoken, self.switches, self.views = [], [], []
-        self.desk = Desk(
+        self.runner = ActivityRunner(
             self.classifier,
             Options(activity=activity, **{"buttons": True, **options}),
             self.words_file,
@@ -49,11 +49,11 @@ class Pupil:
             seed=0,
         )
         self.seconds = 1000.0
-        self.desk.wait(self.seconds)
+        self.runner.wait(self.seconds)
 
     @property
     def view(self):
-        return self.desk.view
+        return self.runner.view
 
     def hold(self, shape, seconds, events=(), left=False, advice=None):
         """Keep one shape, or the hand down for None. `events` come from the speller on the last frame."""
@@ -65,12 +65,14 @@ class Pupil:
         for remaining in reversed(range(max(round(seconds * self.fps), 1))):
             self.seconds += 1 / self.fps
             spelling = Spelling(shape or "", () if remaining else tuple(events))
-            self.views.append(self.desk.step(Reading(Sighting(self.seconds, hand, scores, advice), spelling)))
+            self.views.append(
+                self.runner.step(Reading(Sighting(self.seconds, hand, scores, advice), spelling))
+            )
         return self.view
 
     def press(self, *buttons, long=False):
         for button in buttons:
-            self.desk.press(Button(button), long)
+            self.runner.press(Button(button), long)
         return self.view
 
     def choose(self, entry):

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from appliance.activities.courses import WeakestFirst
-from appliance.activities.progress import Outcome, Tally, Try
 from appliance.activities.view import Mark, Say
-from appliance.reading.sighting import Advice
-from appliance.reading.spelling import Typed
+from appliance.classroom.progress import Outcome, Tally, Try
+from appliance.sighting import Advice
+from appliance.spelling.events import Typed
 from tests.activities.pupil import Pupil
 
 

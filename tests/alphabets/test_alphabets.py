@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from appliance.alphabets import CannotSpellError, load_alphabet
 from appliance.alphabets.movement import between, placed
-from appliance.alphabets.performance import Performance
+from appliance.drawn.performance import Performance
 from appliance.vision.hand import BONES, FINGER_BONES
 
 LSM, ASL = load_alphabet("lsm"), load_alphabet("ASL")
@@ -106,6 +106,6 @@ def test_the_hand_is_down_between_words_and_a_left_hand_is_the_mirror_image():
     down = [t for t in np.arange(0, right.duration, 0.01) if right.pose_at(t) is None]
     assert down[-1] - down[0] > 1.5
     moment = right.formed[1].seconds + 0.2
-    assert right.formed_at(moment).sign == "Z"
+    assert [sign.sign for sign in right.formed if sign.seconds <= moment <= sign.until_seconds] == ["Z"]
     assert left.pose_at(moment) == pytest.approx(right.pose_at(moment) * (-1, 1, 1))
     assert right.pose_at(right.duration + 0.1) is None and Performance(LSM, " ").pose_at(0) is None

@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 
 from appliance.alphabets import load_alphabet
-from appliance.screens.drawn_hand import draw_hand, place
-from appliance.screens.signer import WALL
+from appliance.drawn.rendering import draw_hand, place
+from appliance.drawn.signer import WALL
 
 PROJECT = Path(__file__).parents[2]
 PATIENCE_SECONDS = 120

@@ -12,7 +12,7 @@ from appliance.devices import device
 from appliance.devices.device import Device, Keeper, Scene
 from appliance.devices.displays.framebuffer import Framebuffer
 from appliance.devices.displays.oled import Oled
-from appliance.devices.displays.records import PngFolder, Terminal
+from appliance.devices.displays.view_logs import PngFolder, Terminal
 from appliance.errors import DeviceError
 from appliance.frame import Frame
 from appliance.screens import small

@@ -13,7 +13,7 @@ from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import DESCRIPTION, Model, load_model, parse_labels, parse_model, shipped_model
 from appliance.reading.observer import Observer
-from appliance.reading.sighting import Advice
+from appliance.sighting import Advice
 from appliance.vision.tracker import LiteTracker
 from tests.filming import room
 

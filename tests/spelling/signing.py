@@ -9,13 +9,13 @@ import numpy as np
 
 from appliance.alphabets import REST, load_alphabet
 from appliance.alphabets.movement import ease, placed
-from appliance.alphabets.performance import Performance
+from appliance.drawn.performance import Performance
 from appliance.reading.model import Model
-from appliance.reading.sighting import NOTHING, Sighting
-from appliance.reading.speller import Speller
-from appliance.reading.spelling import Transcript
+from appliance.reading.pipeline import speller_for
+from appliance.sighting import NOTHING, Sighting
+from appliance.spelling.events import Transcript
 from appliance.vision.hand import Hand
-from training.spelling.scoring import spell
+from training.evaluation.scoring import spell
 
 LSM, ASL = load_alphabet("lsm"), load_alphabet("asl")
 
@@ -76,7 +76,7 @@ class Script:
 
 
 def spellings(alphabet, sightings, gestures=False):
-    return [reading.spelling for reading in spell(Speller(model_of(alphabet), gestures), sightings)]
+    return [reading.spelling for reading in spell(speller_for(model_of(alphabet), gestures), sightings)]
 
 
 def text_of(alphabet, sightings, gestures=False):

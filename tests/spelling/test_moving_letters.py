@@ -3,8 +3,8 @@
 import pytest
 
 from appliance.alphabets import REST
-from appliance.reading.sighting import Sighting
-from appliance.reading.spelling import Typed
+from appliance.sighting import Sighting
+from appliance.spelling.events import Typed
 from tests.spelling.signing import ASL, LSM, Script, performed, spellings, text_of
 
 SIGNS = [(alphabet, sign) for alphabet in (LSM, ASL) for sign in alphabet.movements]

@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 
 from appliance.alphabets import load_alphabet
-from appliance.alphabets.performance import Performance
+from appliance.drawn.performance import Performance
+from appliance.drawn.rendering import draw_hand, place
+from appliance.drawn.signer import FILMED, WALL, DrawnSigner
 from appliance.frame import Frame
 from appliance.media import video_frames
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.pipeline import Pipeline
-from appliance.screens.drawn_hand import draw_hand, place
-from appliance.screens.signer import FILMED, WALL, DrawnSigner
 from appliance.vision.tracker import open_tracker
+from studies.words.built import noisy
 from tests.filming import save_video
-from training.spelling.built import noisy
-from training.spelling.scoring import judge
+from training.evaluation.scoring import judge
 
 
 @functools.cache

@@ -3,19 +3,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.alphabets.performance import Performance
+from appliance.drawn.performance import Performance
 from appliance.errors import MediaError
+from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
-from appliance.reading.pipeline import Pipeline
-from appliance.reading.speller import Speller
+from appliance.reading.pipeline import Pipeline, speller_for
 from appliance.vision.tracker import open_tracker
+from studies.words.built import Photo, built_frames, flattened
+from studies.words.halves import HALVES, clips_in, strokes_in
 from tests.filming import room
 from tests.spelling.signing import LSM, Script, model_of
-from training.sources import Source, find_sources
-from training.spelling.built import Photo, built_frames, flattened
-from training.spelling.halves import HALVES, clips_in, strokes_in
-from training.spelling.scoring import Trial, expected_text, judge, spell, summarize, try_strokes
-from training.spelling.strokes import load_strokes
+from training.evaluation.scoring import Trial, expected_text, judge, spell, summarize, try_stroke
+from training.sources import find_sources
+from training.strokes import load_strokes
 
 
 def trial(expected, text, seconds=15.0):
@@ -54,7 +54,7 @@ def test_the_summary():
 
 
 def test_delays_run_from_the_first_frame_of_the_shape():
-    readings = spell(Speller(model_of(LSM)), Script().hold(None, 1).hold("A", 1).sightings)
+    readings = spell(speller_for(model_of(LSM)), Script().hold(None, 1).hold("A", 1).sightings)
     ((shown, typed),) = judge("", "", "A", readings).delays
     assert 0 < shown <= 0.15 and shown < typed <= 0.29
 
@@ -73,7 +73,8 @@ def test_strokes_are_scored_at_any_rate(tmp_path):
         path, points=points, clip=np.zeros(len(points), int), seconds=seconds, letter=["z"], signer=["a"]
     )
     for fps in (None, 10):
-        (result,) = try_strokes(load_model(shipped_model("lsm")), Source(path, "strokes", "", "own"), fps)
+        (stroke,) = load_strokes(path)
+        result = try_stroke(Classifier(load_model(shipped_model("lsm"))), stroke, fps)
         assert (result.signer, result.expected, result.text) == ("own/a", "Z", "Z")
 
 
@@ -97,7 +98,18 @@ def test_a_word_built_from_photos_is_read():
 def test_the_halves_share_nothing_and_leave_nothing_out(data):
     sources = find_sources([data / "lsm" / "clips", data / "asl" / "clips", data / "other" / "clips"])
     tune, report = (set(clips_in(half, sources)) for half in HALVES)
-    assert (len(tune), len(report), len(tune | report)) == (25, 26, len(sources))
+    assert not tune & report and tune | report == set(sources)
+    assert {source.signer for source in tune} & {source.signer for source in report} == {
+        "cicese",
+        "signs",
+        "intel",
+    }
+    assert {source.path.stem[:3] for source in report if source.signer == "cicese"} == {
+        "s03",
+        "s09",
+        "s10",
+        "s18",
+    }
     strokes = load_strokes(data / "lsm" / "strokes" / "upv.npz")
     tune, report = ({stroke.name for stroke in strokes_in(half, strokes)} for half in HALVES)
     assert not tune & report and len(tune) + len(report) == len(strokes) and len(tune) > 0.45 * len(strokes)

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from appliance.alphabets import REST
 from appliance.reading.model import Model
-from appliance.reading.sighting import NOTHING, Sighting
-from appliance.reading.speller import Speller
-from appliance.reading.spelling import Deleted, Typed, WordEnded
+from appliance.reading.pipeline import speller_for
+from appliance.sighting import NOTHING, Sighting
+from appliance.spelling.events import Deleted, Typed, WordEnded
 from appliance.vision.hand import Hand
 from tests.spelling.signing import ASL, LSM, Script, model_of, performed, spellings, text_of
-from training.spelling.scoring import judge, spell
+from training.evaluation.scoring import judge, spell
 
 
 def shown(script):
@@ -142,7 +142,7 @@ def test_delete_erases_one_letter_however_long_it_is_held_and_none_if_brief():
 
 
 def test_a_teachers_own_alphabet_is_spelled():
-    speller = Speller(Model("own", b"", "digits", ("1", "10", NOTHING)))
+    speller = speller_for(Model("own", b"", "digits", ("1", "10", NOTHING)))
     sightings = Script().hold("D", 0.6).hold("A", 0.6).sightings
     relabelled = [
         Sighting(s.seconds, s.hand, {"1": s.scores["D"], "10": s.scores["A"], NOTHING: 0}) for s in sightings
@@ -151,7 +151,7 @@ def test_a_teachers_own_alphabet_is_spelled():
 
 
 def test_a_finished_speller_starts_afresh_on_an_earlier_clock():
-    speller, sightings = Speller(model_of(LSM)), performed(LSM, "AJO", enters=False)
+    speller, sightings = speller_for(model_of(LSM)), performed(LSM, "AJO", enters=False)
     first, second = ([reading.spelling for reading in spell(speller, sightings)] for _ in range(2))
     assert first == second
 
@@ -186,7 +186,7 @@ def test_any_stream_gives_events_that_make_sense(seed, gestures):
             scores = {name: float(name == label) for name in model.labels} if wrong else each.scores
             sightings.append(Sighting(seconds, hand, scores if hand else {}))
     letters = 0
-    for reading in spell(Speller(model, gestures), sightings):
+    for reading in spell(speller_for(model, gestures), sightings):
         assert reading.spelling.letter in ("", *LSM.letters)
         for event in reading.spelling.events:
             if isinstance(event, Typed):

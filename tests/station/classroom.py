@@ -13,13 +13,13 @@ import numpy as np
 from gpiozero.pins.mock import MockFactory
 
 from appliance.alphabets import load_alphabet
-from appliance.alphabets.performance import Performance
 from appliance.devices.cameras import webcam
+from appliance.drawn.performance import Performance
+from appliance.drawn.signer import DrawnSigner
 from appliance.frame import Frame
 from appliance.reading.model import load_model, shipped_model
 from appliance.screens import small
 from appliance.screens.large import LargeScreen
-from appliance.screens.signer import DrawnSigner
 from appliance.station import daemon
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment

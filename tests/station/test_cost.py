@@ -1,8 +1,8 @@
 import itertools
 
-from appliance.bench.daemon import measure_daemon
 from appliance.devices.cameras.playback import DRAWN_FPS, drawn_frames
 from appliance.reading.model import shipped_model
+from studies.daemon_cost import measure_daemon
 from tests.station.classroom import film
 
 

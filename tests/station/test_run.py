@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from appliance.activities.desk import Desk
+from appliance.activities.runner import ActivityRunner
 from appliance.devices.cameras import pi
 from appliance.devices.cameras.playback import DRAWN_FPS, drawn_frames
 from appliance.frame import Frame
@@ -56,17 +56,17 @@ def test_run_puts_a_clips_letters_on_the_luma_driver_and_the_framebuffer(
     text = text_of(fingerspell, clip)
     seen = []
 
-    def step(desk, reading, real=Desk.step):
+    def step(runner, reading, real=ActivityRunner.step):
         """Hold the clip at each new letter until both screens show it, as they would on an idle machine."""
-        if not seen or (desk.view.word != seen[-1].word and desk.view == step.last):
-            seen.append(view := desk.view)
+        if not seen or (runner.view.word != seen[-1].word and runner.view == step.last):
+            seen.append(view := runner.view)
             if view.word:
                 wait_for(lambda: np.array_equal(room.panel.picture, small.draw(view)))
                 wait_for(lambda: shows(room.screen.picture, view))
-        step.last = real(desk, reading)
+        step.last = real(runner, reading)
         return step.last
 
-    monkeypatch.setattr(Desk, "step", step)
+    monkeypatch.setattr(ActivityRunner, "step", step)
     status, out, _ = fingerspell("run", clip, "--fast")
     assert (status, out) == (0, text + "\n")
     assert seen[-1].word == text.split()[-1]

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from appliance.alphabets import load_alphabet
-from appliance.alphabets.performance import Performance
 from appliance.bench.scenes import as_from_a_camera
 from appliance.devices.cameras import pi
+from appliance.drawn.performance import Performance
+from appliance.drawn.signer import DrawnSigner
 from appliance.frame import Frame
-from appliance.screens.signer import DrawnSigner
 from appliance.station import daemon
 from appliance.station.meter import Meter
 from tests.station.classroom import signing

@@ -5,8 +5,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import load_alphabet
-from appliance.screens.drawn_hand import draw_hand, place
-from appliance.screens.signer import FILMED, WALL
+from appliance.drawn.rendering import draw_hand, place
+from appliance.drawn.signer import FILMED, WALL
 
 POSES = load_alphabet("lsm").poses
 

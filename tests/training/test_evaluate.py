@@ -12,14 +12,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
+from appliance.drawn.signer import FILMED
 from appliance.reading.model import load_model, shipped_model
-from appliance.reading.sighting import Sighting
-from appliance.screens.signer import FILMED
+from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import open_tracker
 from tests.training.drawn_data import POSES, photo, save, save_film
 from training.evaluation import conditions, figures, summary
-from training.evaluation.samples import Reader, Sample
+from training.evaluation.samples import LivePipeline, Sample
 from training.evaluation.selection import Selection, in_training
 from training.recording.album import Album
 from training.sources import Source, find_sources
@@ -184,7 +184,7 @@ def test_a_photo_is_tracked_once_for_two_models(tmp_path, model):
     find = tracker.find
     tracker.find = lambda pixels: searches.append(pixels) or find(pixels)
     save(tmp_path / "L/1.png", photo("L"))
-    samples = Reader([model, model], tracker).photo(find_sources([tmp_path])[0])
+    samples = LivePipeline([model, model], tracker).photo(find_sources([tmp_path])[0])
     assert [each.sighting.best for each in samples] == ["L", "L"] and len(searches) == 1
 
 

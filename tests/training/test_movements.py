@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from appliance.alphabets import REST, load_alphabet
-from appliance.reading import motion
-from appliance.reading.form import Form
+from appliance.spelling import motion
+from appliance.spelling.hand_geometry import HandGeometry
+from tools.movements import train
 from training.movements import handshapes, learning
-from training.movements.__main__ import train
-from training.movements.dice import Dice
+from training.movements.random_choices import RandomChoices
 from training.movements.rehearsal import Rehearsal
 
 ASL = load_alphabet("asl")
@@ -40,9 +40,9 @@ def test_the_gradients_are_those_of_the_loss():
 
 def test_a_run_of_hands_gives_the_features_that_the_station_computes_one_by_one():
     points = np.random.default_rng(0).normal(size=(3, 21, 3))
-    run = motion.features(Form.of(points[:2]), Form.of(points[1:]), np.array([[0.1], [0.2]]))
+    run = motion.features(HandGeometry.of(points[:2]), HandGeometry.of(points[1:]), np.array([[0.1], [0.2]]))
     assert run[1] == pytest.approx(
-        motion.features(Form.of(points[1]), Form.of(points[2]), np.array([0.2])), abs=1e-5
+        motion.features(HandGeometry.of(points[1]), HandGeometry.of(points[2]), np.array([0.2])), abs=1e-5
     )
 
 
@@ -52,7 +52,7 @@ def test_training_is_seeded_and_learns(tracked):
         np.array_equal(*pair)
         for pair in zip(*(train(ASL, tracked, [], 2, 1).values() for _ in "12"), strict=True)
     )
-    random, pools = Dice(5), handshapes.gather(ASL, motion.watched_signs(ASL)[1:], tracked)
+    random, pools = RandomChoices(5), handshapes.gather(ASL, motion.watched_signs(ASL)[1:], tracked)
     runs = [Rehearsal(ASL, pools, {}, random) for _ in range(60)]
     inputs, allowed = (
         np.stack([getattr(run, name) for run in runs], axis=1) for name in ("inputs", "allowed")

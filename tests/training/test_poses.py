@@ -4,7 +4,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import REST, load_alphabet
-from training import poses, skeleton
+from tools import poses
+from training import skeleton
 
 LSM, ASL = load_alphabet("lsm").poses, load_alphabet("asl").poses
 

@@ -14,11 +14,11 @@ import pytest
 
 from appliance.activities.view import Button, Say
 from appliance.alphabets import load_alphabet
+from appliance.drawn.rendering import place
 from appliance.errors import FingerspellError
 from appliance.files import locked
 from appliance.frame import Frame
 from appliance.media import load_picture
-from appliance.screens.drawn_hand import place
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import open_tracker
 from tests.training.drawn_data import POSES, photo, save_film

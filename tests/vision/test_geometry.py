@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appliance.alphabets import load_alphabet
-from appliance.screens.drawn_hand import place
+from appliance.drawn.rendering import place
 from appliance.vision.annotate import annotate
 from appliance.vision.hand import Hand
 from appliance.vision.region import Region

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 from sklearn import metrics
 
-from appliance.reading.sighting import NOTHING
+from appliance.sighting import NOTHING
 from training.evaluation import conditions
 from training.evaluation.samples import Sample
 

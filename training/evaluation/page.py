@@ -8,8 +8,8 @@ import cv2
 import jinja2
 import numpy as np
 
+from appliance.drawn.rendering import draw_hand, place
 from appliance.media import load_picture
-from appliance.screens.drawn_hand import draw_hand, place
 from appliance.vision.region import Region
 from training.evaluation import conditions, summary
 from training.evaluation.charts import draw_charts

@@ -8,15 +8,14 @@ from appliance.errors import MediaError, ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
 from appliance.reading.pipeline import Pipeline
-from appliance.reading.sighting import NOT_LETTERS
+from appliance.sighting import NOT_LETTERS
 from appliance.vision.tracker import Tracker
-from training.evaluation import figures
+from training.evaluation import figures, scoring
 from training.evaluation.figures import Figures
-from training.evaluation.samples import Reader, Sample
+from training.evaluation.samples import LivePipeline, Sample
 from training.evaluation.selection import Selection, in_training
 from training.sources import Source
-from training.spelling import scoring
-from training.spelling.strokes import load_strokes
+from training.strokes import load_strokes
 
 FORMAT = 1
 
@@ -55,7 +54,7 @@ class Evaluation:
         self.results = [Results(model) for model in models]
         self.unreadable: list[str] = []
         self._tracker, self._selection, self._fps = tracker, selection, fps
-        self._reader = Reader(models, tracker, build)
+        self._reader = LivePipeline(models, tracker, build)
 
     def read(self, sources: Iterable[Source]) -> None:
         for source in sources:

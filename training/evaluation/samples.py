@@ -11,7 +11,7 @@ from appliance.frame import Frame
 from appliance.media import load_picture
 from appliance.reading.model import Model
 from appliance.reading.observer import Observer
-from appliance.reading.sighting import Sighting
+from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
 from training.evaluation import conditions
@@ -39,7 +39,7 @@ class Sample:
         return str(self.source.path) if self.row is None else f"{self.source.path}#{self.row}"
 
 
-class Reader:
+class LivePipeline:
     """Gives a sample for each model, in their order. A picture is tracked once, however many there are."""
 
     def __init__(self, models: Sequence[Model], tracker: Tracker, build: bool = False) -> None:

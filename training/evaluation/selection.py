@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from appliance.alphabets import load_alphabet
 from appliance.errors import FingerspellError
 from appliance.reading.model import SHIPPED_ALPHABETS, Model, clean_label
-from appliance.reading.sighting import NOT_LETTERS
+from appliance.sighting import NOT_LETTERS
 from training.sources import Source, left_out
 
 ROLES = ("test", "tune")

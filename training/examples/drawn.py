@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import REST, Alphabet
-from appliance.screens.drawn_hand import Look, draw_hand, place
+from appliance.drawn.rendering import Look, draw_hand, place
 from appliance.vision.hand import FINGERS
 from training import skeleton
 from training.examples import vary

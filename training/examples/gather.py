@@ -12,7 +12,7 @@ from appliance.alphabets import REST, load_alphabet
 from appliance.errors import MediaError
 from appliance.media import load_picture, video_frames
 from appliance.reading.model import SHIPPED_ALPHABETS
-from appliance.reading.sighting import NOT_LETTERS, NOTHING
+from appliance.sighting import NOT_LETTERS, NOTHING
 from appliance.vision.hand import Hand
 from training.curriculum import NOT_STILL
 from training.examples import drawn

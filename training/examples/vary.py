@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from appliance.vectors import length, unit
 from appliance.vision.hand import BONES, FINGERS, Hand, pose_of
 
 _FINGER_JOINTS = np.array(list(FINGERS.values()))
@@ -55,9 +56,9 @@ def before(backdrop: np.ndarray, picture: np.ndarray, hand: Hand) -> np.ndarray:
 
 def palm_axes(poses: np.ndarray) -> np.ndarray:
     """For each pose, the rows: across the palm toward the thumb, up it, and through it."""
-    up = _unit(poses[:, 9])
+    up = unit(poses[:, 9])
     across = poses[:, 5] - poses[:, 17]
-    across = _unit(across - up * (across * up).sum(axis=1, keepdims=True))
+    across = unit(across - up * (across * up).sum(axis=1, keepdims=True))
     return np.stack([across, up, np.cross(across, up)], axis=1)
 
 
@@ -66,8 +67,8 @@ def grafted(poses: np.ndarray, donors: np.ndarray, shares: np.ndarray) -> np.nda
     turn = palm_axes(donors).transpose(0, 2, 1) @ palm_axes(poses)
     own, given = (np.diff(hands[:, _FINGER_JOINTS], axis=2) for hands in (poses, donors @ turn))
     share = shares[:, :, None, None]
-    lengths = (1 - share) * _length(own) + share * _length(given)
-    bones = _unit((1 - share) * own + share * given) * lengths
+    lengths = (1 - share) * length(own) + share * length(given)
+    bones = unit((1 - share) * own + share * given) * lengths
     result = poses.copy()
     result[:, _FINGER_JOINTS[:, 1:]] = poses[:, _FINGER_JOINTS[:, :1]] + bones.cumsum(axis=2)
     return result
@@ -92,11 +93,3 @@ def _noise() -> np.ndarray:
     """Centred on 128, with a deviation of 16."""
     size = 2 * _LARGEST_PICTURE
     return np.random.default_rng(0).normal(128, 16, (size, size, 3)).clip(0, 255).astype(np.uint8)
-
-
-def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(vectors, axis=-1, keepdims=True)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(_length(vectors), 1e-6)

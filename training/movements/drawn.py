@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from appliance.alphabets import Alphabet
-from appliance.alphabets.performance import POISE_SECONDS, Performance
-from appliance.reading.motion import watched_signs
-from appliance.screens.signer import DrawnSigner
+from appliance.drawn.performance import POISE_SECONDS, Performance
+from appliance.drawn.signer import DrawnSigner
+from appliance.spelling.motion import watched_signs
 from appliance.vision.tracker import Tracker
-from training.spelling.strokes import Stroke
+from training.strokes import Stroke
 
 FPS = 15
 TAKES = 3

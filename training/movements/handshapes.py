@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import REST, Alphabet
-from appliance.reading.form import DEPTH_STRETCH, Form
+from appliance.spelling.hand_geometry import DEPTH_STRETCH, HandGeometry
 
 Tracked = Mapping[str, Mapping[str, np.ndarray]]
 """For each alphabet, and for DRAWN, the poses found in pictures of each label."""
@@ -102,12 +102,12 @@ def _lent(lenders: Sequence[tuple[str, str, int, int]], drawn: np.ndarray, track
 
 
 def _solid(poses: np.ndarray) -> np.ndarray:
-    return poses / Form.of(poses).palm[..., None] * (1, 1, DEPTH_STRETCH)
+    return poses / HandGeometry.of(poses).palm[..., None] * (1, 1, DEPTH_STRETCH)
 
 
 def _typical(poses: np.ndarray) -> np.ndarray:
     """Without the tenth least like the rest in handshape, where the wrong labels are."""
-    spans = Form.of(poses / (1, 1, DEPTH_STRETCH)).spans
+    spans = HandGeometry.of(poses / (1, 1, DEPTH_STRETCH)).spans
     apart = np.abs(spans - np.median(spans, axis=0)).sum(axis=1)
     return poses[apart <= np.quantile(apart, 0.9)]
 

@@ -1,4 +1,4 @@
-"""Fitting the recurrent network of `appliance.reading.motion`.
+"""Fitting the recurrent network of `appliance.spelling.motion`.
 
 The gradients are written out, so the station's own forward pass is the one that is trained.
 """
@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from appliance.reading.motion import Weights, chances, remember, sense
+from appliance.spelling.motion import Weights, chances, remember, sense
 
 SENSES = 128
 MEMORY = 64  # 96 fits the rehearsals better, and real hands worse

@@ -9,7 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from scipy.linalg import block_diag
 
 from appliance.reading.classifier import CROP
-from appliance.reading.sighting import NOTHING
+from appliance.sighting import NOTHING
 from appliance.vision.network import Network
 from training.backend import tf, to_tflite
 from training.curriculum import Curriculum

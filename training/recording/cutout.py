@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from appliance.screens.drawn_hand import Look, draw_hand
+from appliance.drawn.rendering import Look, draw_hand
 from appliance.vision.hand import Hand
 from appliance.vision.region import Region
 

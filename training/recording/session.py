@@ -11,7 +11,7 @@ from appliance.alphabets import REST, Alphabet
 from appliance.errors import MediaError
 from appliance.frame import Frame
 from appliance.media import load_picture
-from appliance.reading.sighting import NOTHING
+from appliance.sighting import NOTHING
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
 from training.recording.album import Album

@@ -40,8 +40,8 @@ class Playback:
 def drawn_frames(alphabet: str, text: str, forever: bool = False) -> Iterator[Frame]:
     """The drawn hand spelling `text`. Raises at once if the alphabet cannot spell it."""
     from appliance.alphabets import load_alphabet
-    from appliance.alphabets.performance import Performance
-    from appliance.screens.signer import DrawnSigner
+    from appliance.drawn.performance import Performance
+    from appliance.drawn.signer import DrawnSigner
 
     performance = Performance(load_alphabet(alphabet), text)
     signer = DrawnSigner(performance)

@@ -1,0 +1,1 @@
+"""What is stored about a class: pupils, word lists, progress and reports."""

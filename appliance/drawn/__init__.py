@@ -1,0 +1,1 @@
+"""The drawn hand: its performances, its rendering, and a camera's view of it."""

@@ -1,0 +1,1 @@
+"""Time: from a stream of sightings to letters and words."""

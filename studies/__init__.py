@@ -1,0 +1,1 @@
+"""Not shipped: the measurements behind the figures in the docs."""

@@ -1,0 +1,35 @@
+"""The split of the real clips and strokes into a half to tune on and a half to report."""
+
+import collections
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from training.sources import Source
+from training.strokes import Stroke
+
+HALVES = ("tune", "report")
+_TUNE = set(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["tune"])
+
+
+def clips_in(half: str, sources: Sequence[Source]) -> list[Source]:
+    def tunes(source: Source) -> bool:
+        parts = source.path.parent.name, source.path.stem.partition("-")[0]  # its text, or its signer
+        return bool(_TUNE & {source.signer, *(f"{source.signer}/{part}" for part in parts)})
+
+    return [source for source in sources if source.kind == "clip" and tunes(source) == (half == "tune")]
+
+
+def strokes_in(half: str, strokes: Sequence[Stroke]) -> list[Stroke]:
+    """`strokes` are all those of one file. Takes go in blocks, since neighbours are much alike."""
+    takes = collections.defaultdict(list)
+    for stroke in strokes:
+        takes[stroke.label, stroke.batch].append(stroke.take)
+
+    def tunes(stroke: Stroke) -> bool:
+        if stroke.batch:
+            block = sorted(takes[stroke.label, stroke.batch])
+            return stroke.take < block[len(block) // 2]
+        return bool(_TUNE & {stroke.signer, stroke.signer.partition("/")[0]})
+
+    return [stroke for stroke in strokes if tunes(stroke) == (half == "tune")]

@@ -1,0 +1,1 @@
+"""Not shipped: rebuilds the committed networks, poses and screenshots."""

@@ -1,0 +1,150 @@
+"""Comparing what the speller types with what was spelled."""
+
+import collections
+import itertools
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from appliance.alphabets import CannotSpellError, load_alphabet
+from appliance.drawn.performance import Formed
+from appliance.media import video_frames
+from appliance.reading.classifier import Classifier
+from appliance.reading.model import Model
+from appliance.reading.pipeline import Pipeline, Reading, speller_for
+from appliance.sighting import NOTHING, Sighting
+from appliance.spelling.events import Transcript, Typed
+from appliance.spelling.speller import Speller
+from training.sources import Source
+from training.strokes import Stroke
+
+OUTCOMES = ("right", "wrong", "silent")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One clip or stroke, read to its end."""
+
+    name: str
+    signer: str
+    expected: str
+    """Empty where nothing is spelled."""
+    text: str
+    seconds: float
+    delays: tuple[tuple[float, float], ...] = ()
+    """For each still letter typed, the seconds from its handshape to its showing, and to its typing."""
+
+    @property
+    def outcome(self) -> str:
+        return "right" if self.text == self.expected else "wrong" if self.text else "silent"
+
+    @property
+    def errors(self) -> int:
+        """The fewest characters to add, drop or change. A space counts like a letter."""
+        return _align(self.expected, self.text)[0]
+
+    @property
+    def strays(self) -> int:
+        """Letters typed on top of those that were spelled, rightly read or not."""
+        return _align(self.expected.replace(" ", ""), self.text.replace(" ", ""))[1]
+
+
+def try_clip(pipeline: Pipeline, source: Source, fps: float | None = None) -> Trial:
+    readings = pipeline.read(video_frames(source.path, fps))
+    return judge(str(source.path), source.signer, expected_text(source.label, pipeline.model), readings)
+
+
+def try_stroke(
+    classifier: Classifier, stroke: Stroke, fps: float | None = None, gestures: bool = False
+) -> Trial:
+    readings = spell(speller_for(classifier.model, gestures), stroke.sightings(classifier, fps))
+    return judge(stroke.name, stroke.signer, expected_text(stroke.label, classifier.model), readings)
+
+
+def spell(speller: Speller, sightings: Iterable[Sighting]) -> Iterator[Reading]:
+    """What `Pipeline.read` does with frames, for sightings that are already made."""
+    seconds = 0.0
+    for sighting in sightings:
+        seconds = sighting.seconds
+        yield Reading(sighting, speller.step(sighting))
+    yield Reading(Sighting(seconds), speller.finish(seconds))
+
+
+def expected_text(label: str, model: Model) -> str:
+    """What a clip in a folder of this name should type: LÁPIZ types LAPIZ."""
+    if label in (NOTHING, "NONE"):
+        return ""
+    alphabet = load_alphabet(model.alphabet, model.labels)
+    try:
+        return " ".join("".join(alphabet.signs(word)) for word in label.replace("_", " ").split())
+    except CannotSpellError:
+        return label
+
+
+def judge(
+    name: str, signer: str, expected: str, readings: Iterable[Reading], formed: Sequence[Formed] = ()
+) -> Trial:
+    """Delays run from the times in `formed`; without those, from when a letter became the best guess."""
+    transcript, delays, times = Transcript(), [], []
+    best_since: dict[str | None, float] = {}
+    shown, shown_since = "", 0.0
+    for reading in readings:
+        now, best = reading.sighting.seconds, reading.sighting.best
+        times.append(now)
+        best_since = {best: best_since.get(best, now)}
+        if reading.spelling.letter != shown:
+            shown, shown_since = reading.spelling.letter, now
+        transcript.apply(reading.spelling.events)
+        for event in reading.spelling.events:
+            if not isinstance(event, Typed) or event.letter != shown:
+                continue
+            if formed:
+                sign = next((sign for sign in formed if now <= sign.until_seconds), None)
+                if sign and sign.sign == shown and sign.seconds == sign.complete_seconds:
+                    delays.append((max(shown_since - sign.seconds, 0.0), max(now - sign.seconds, 0.0)))
+            elif (since := best_since.get(shown)) is not None and since <= shown_since:
+                delays.append((shown_since - since, now - since))
+                best_since = {shown: float("inf")}  # its double has no delay of its own
+    return Trial(name, signer, expected, transcript.text, times[-1] - times[0], tuple(delays))
+
+
+def summarize(trials: Sequence[Trial]) -> dict[str, Any]:
+    """Shares from 0 to 1 and median delays, ready for JSON. A figure with nothing behind it is None."""
+    by_text = collections.defaultdict(list)
+    for trial in trials:
+        by_text[trial.expected].append(trial)
+    spelled = [trial for trial in trials if trial.expected]
+    delays = [delay for trial in spelled for delay in trial.delays]
+    return {
+        **_shares(trials),
+        "character_error_rate": _ratio(
+            sum(trial.errors for trial in spelled), sum(len(trial.expected) for trial in spelled)
+        ),
+        "stray_letters_a_minute": _ratio(
+            sum(trial.strays for trial in trials), sum(trial.seconds for trial in trials) / 60
+        ),
+        "shown_delay_seconds": statistics.median(shown for shown, _ in delays) if delays else None,
+        "typed_delay_seconds": statistics.median(typed for _, typed in delays) if delays else None,
+        "by_text": {text: _shares(by_text[text]) for text in sorted(by_text)},
+    }
+
+
+def _shares(trials: Sequence[Trial]) -> dict[str, Any]:
+    counts = collections.Counter(trial.outcome for trial in trials)
+    return {"clips": len(trials), **{outcome: _ratio(counts[outcome], len(trials)) for outcome in OUTCOMES}}
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def _align(expected: str, text: str) -> tuple[int, int]:
+    """The edit distance, and how many of its edits are insertions."""
+    row = [(count, count) for count in range(len(text) + 1)]
+    for wanted in expected:
+        last, row = row, [(row[0][0] + 1, 0)]
+        for got, (changed, dropped) in zip(text, itertools.pairwise(last), strict=True):
+            added = (row[-1][0] + 1, row[-1][1] + 1)
+            row.append(min((changed[0] + (got != wanted), changed[1]), (dropped[0] + 1, dropped[1]), added))
+    return row[-1]

@@ -1,1 +1,0 @@
-"""The measurements behind the docs that need training of their own."""

@@ -1,1 +1,0 @@
-"""Making the tracker's landmark network smaller and int8: `python -m training.tracker DATA`."""
