@@ -15,6 +15,15 @@ LOCK_WAIT_SECONDS = 30  # writing the largest model to a slow card takes about 1
 _UNFINISHED = ".unfinished"
 
 
+def stamp(path: Path) -> object:
+    """Differs whenever the file is changed, replaced, removed or made unreadable. It costs one `stat`."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        return error.errno
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode, status.st_uid, status.st_gid
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path`, making its folder if need be. Readers see all of the old content or all of the new.
 

@@ -63,12 +63,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="fingerspell", description="Read LSM and ASL fingerspelling.")
+    parser.add_argument("--version", action="version", version=_version() if chosen.startswith("--v") else "")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in (STATION_COMMANDS | TRAINING_COMMANDS).items():
         subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
         if name == chosen:
             _configure(name, subparser)
     return parser
+
+
+def _version() -> str:
+    from importlib.metadata import version  # slow to import, and to look up
+
+    return f"fingerspell {version('fingerspell')}"
 
 
 def _configure(name: str, parser: argparse.ArgumentParser) -> None:

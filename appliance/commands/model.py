@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from appliance.commands.options import check_alphabet
 from appliance.errors import FingerspellError, ModelError
 from appliance.reading.model import LARGEST_BYTES, Model, load_model, parse_labels, parse_model
 from appliance.station.home import Home
@@ -133,9 +134,7 @@ def _receive(args: argparse.Namespace, alphabet: str) -> Model:
         model = parse_model(content, name, args.labels, alphabet)
     else:
         model = load_model(Path(args.file), args.labels, alphabet)
-    if args.alphabet not in (None, model.alphabet.lower()):
-        raise ModelError(f"{model.name}: it says that it reads {model.alphabet}; leave out --alphabet")
-    return replace(model, alphabet=model.alphabet.lower())
+    return replace(check_alphabet(model, args.alphabet), alphabet=model.alphabet.lower())
 
 
 def _summary(model: Model, trial: Trial) -> str:

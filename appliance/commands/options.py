@@ -1,9 +1,9 @@
-"""The options by which `read` and `bench` choose a model."""
+"""The options by which commands choose a model."""
 
 import argparse
 from pathlib import Path
 
-from appliance.errors import FingerspellError
+from appliance.errors import FingerspellError, ModelError
 from appliance.reading.model import Model, load_model, parse_labels
 from appliance.station.home import Home
 from appliance.station.model_store import ModelStore
@@ -30,7 +30,11 @@ def chosen_model(args: argparse.Namespace, path: Path | None) -> Model:
         if args.labels:
             raise FingerspellError("--labels: also give --model FILE")
         return load_model(ModelStore(Home.find().models).active(alphabet).path)
-    model = load_model(path, args.labels, alphabet)
-    if args.alphabet not in (None, model.alphabet):
-        raise FingerspellError(f"{path}: it reads {model.alphabet}; leave out --alphabet")
+    return check_alphabet(load_model(path, args.labels, alphabet), args.alphabet)
+
+
+def check_alphabet(model: Model, option: str | None) -> Model:
+    """The model, unless `--alphabet` was given and names another alphabet than its own."""
+    if option and option.lower() != model.alphabet.lower():
+        raise ModelError(f"{model.name}: it reads {model.alphabet}, not {option}; leave out --alphabet")
     return model

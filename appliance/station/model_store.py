@@ -83,13 +83,9 @@ class ModelStore:
 
     def stamp(self, alphabet: str) -> object:
         """Differs from the last stamp whenever `open` may give another result. It reads no file's content."""
-        stamps = []
-        for model in self.models():
-            if model.alphabet == alphabet:
-                with contextlib.suppress(OSError):
-                    status = model.path.stat()
-                    stamps.append((model.name, status.st_size, status.st_mtime_ns, status.st_mode))
-        return stamps
+        return [
+            (model.name, files.stamp(model.path)) for model in self.models() if model.alphabet == alphabet
+        ]
 
     def open(self, alphabet: str, build: Callable[[Model], Built]) -> Opened[Built]:
         """Build on the alphabet's model or, if it is damaged, on the last one before it that works.

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from appliance import files
 from appliance.activities.view import ACTIVITIES
 from appliance.errors import SettingsError
 
@@ -232,12 +233,7 @@ class LiveSettings:
         """Costs one `stat` while the file stays the same."""
         if self._path is None:
             return
-        try:
-            status = self._path.stat()
-            stamp: object = status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns
-        except OSError as error:
-            stamp = error.errno
-        if stamp != self._stamp:
+        if (stamp := files.stamp(self._path)) != self._stamp:
             self._stamp = stamp
             self._stored, self.problems = salvage_settings(self._path, self._stored)
             self.current = overridden(self._stored, self._overrides)

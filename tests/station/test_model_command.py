@@ -97,7 +97,7 @@ GOOD = reference_model()
         (GOOD.to_bytes()[:-1], [], "copy"),
         (GOOD.network, [], "--labels"),
         (GOOD.network, ["--labels", "ABC"], "21 outputs but 3 labels"),
-        (GOOD.to_bytes(), ["--alphabet", "asl"], "it says that it reads lsm"),
+        (GOOD.to_bytes(), ["--alphabet", "asl"], "it reads lsm, not asl"),
         (replace(GOOD, labels=GOOD.labels[1:] + GOOD.labels[:1]).to_bytes(), [], "contradict 21 of 21"),
     ],
     ids=["empty", "junk", "half", "nearly all", "plain", "too few labels", "other alphabet", "mislabelled"],
