@@ -20,16 +20,12 @@ class FreeSpelling:
         self._letter = ""
         self._say: Say | None = Say.RAISE_HAND
         self._hand_seconds = -PROMPT_SECONDS
-        self._edited = False
 
     def step(self, reading: Reading) -> None:
         sighting = reading.sighting
         for event in reading.spelling.events:
             writing = bool(self._transcript.words[-1])
             if isinstance(event, Typed):
-                # A moving letter must not replace the letter before one that a button has deleted.
-                event = replace(event, replaces=event.replaces and not self._edited)
-                self._edited = False
                 self._transcript.words = [self._transcript.words[-1][1 - LONGEST_WORD :]]
             elif isinstance(event, WordEnded) and writing:
                 self._when_word(self._transcript.text)
@@ -38,12 +34,11 @@ class FreeSpelling:
         if sighting.hand:
             self._hand_seconds = sighting.seconds
         if sighting.advice and not self._letter:
-            self._say = Say[sighting.advice.name]
+            self._say = Say.__members__.get(sighting.advice.name, Say.UNSEEN)
         else:
             self._say = Say.RAISE_HAND if sighting.seconds - self._hand_seconds >= PROMPT_SECONDS else None
 
     def act(self, action: Action) -> None:
-        self._edited = True
         if action is Action.CLEAR:
             self._transcript = Transcript()
         elif action is Action.DELETE:

@@ -101,7 +101,8 @@ class Lesson:
         if self._offered and (unseen or not self._miss or since_said // READ_SECONDS % 2):
             return replace(view, say=Say.OFFER_BUTTON if view.presses and not unseen else Say.OFFER)
         if unseen and (self._advice or since_said >= READ_SECONDS):
-            return replace(view, say=Say[self._advice.name] if self._advice else Say.UNSEEN, mark=Mark.UNSEEN)
+            say = Say.__members__.get(self._advice.name if self._advice else "", Say.UNSEEN)
+            return replace(view, say=say, mark=Mark.UNSEEN)
         if self._miss and (hint := self._miss.hint):
             return replace(view, say=hint.say, then=hint.then, fingers=hint.fingers, mark=Mark.NOT_YET)
         if self._miss:

@@ -31,6 +31,8 @@ class Fault(enum.Enum):
     CAMERA_STALLED = enum.auto()
     CAMERA_STUCK = enum.auto()
     """Its driver hangs, and only cutting the power frees it."""
+    DRAWN_WORD = enum.auto()
+    """The drawn camera was given a word that the alphabet cannot spell."""
     NO_MODEL = enum.auto()
     MODEL = enum.auto()
     """The chosen model is damaged, and another is in use."""
@@ -47,7 +49,7 @@ class Fault(enum.Enum):
     """Progress cannot be read or saved."""
 
 
-_STOPPING = (Fault.CAMERA_STUCK, Fault.CAMERA_STALLED, Fault.CAMERA, Fault.NO_MODEL)
+_STOPPING = (Fault.CAMERA_STUCK, Fault.CAMERA_STALLED, Fault.CAMERA, Fault.DRAWN_WORD, Fault.NO_MODEL)
 
 
 class Say(enum.Enum):
@@ -132,7 +134,7 @@ class View:
     """Which of the word's characters is due; None when the word is the signer's own."""
     skipped: tuple[int, ...] = ()
     """Those before it that were skipped."""
-    say: Say | None = None
+    say: Say | str | None = None
     then: Say | None = None
     """The second step of a hint."""
     about: str = ""
@@ -144,7 +146,7 @@ class View:
     """How many of a round's tasks are done, and how many it has."""
     choices: tuple[tuple[str, ...], ...] = ()
     """In a menu, what lies under each button: activities, or pupils with "" for a guest."""
-    presses: tuple[tuple[Button, Action], ...] = ()
+    presses: tuple[tuple[Button, Action | str], ...] = ()
     holds: tuple[tuple[Button, Action], ...] = ()
     """What a long press does, where that differs."""
     faults: tuple[Fault, ...] = ()

@@ -129,7 +129,7 @@ def _fault(view: View) -> str:
     return texts.fault(view.faults[view.minute % len(view.faults)], view.language)
 
 
-def _keys(view: View, legend: tuple[tuple[Button, Action], ...]) -> list[str]:
+def _keys(view: View, legend: tuple[tuple[Button, Action | str], ...]) -> list[str]:
     return [f"{button.value} {texts.name(action, view.language)}" for button, action in legend]
 
 

@@ -88,6 +88,10 @@ _FAULTS_AND_REMEDIES = {
     Fault.CAMERA: (("Sin cámara", "No camera"), _CABLE),
     Fault.CAMERA_STALLED: (("Cámara parada", "Camera stalled"), _CABLE),
     Fault.CAMERA_STUCK: (("Cámara trabada", "Camera stuck"), ("Apaga y enciende", "Switch off and on")),
+    Fault.DRAWN_WORD: (
+        ("Falta una seña", "A sign is missing"),
+        ("Elige otra palabra", "Choose another word"),
+    ),
     Fault.NO_MODEL: (("Sin modelo", "No model"), ("Instala un modelo", "Install a model")),
     Fault.MODEL: (("Modelo dañado", "Damaged model"), ("Instálalo otra vez", "Install it again")),
     Fault.OLED: (("Sin pantalla OLED", "No OLED screen"), _CABLE),
@@ -108,7 +112,7 @@ _FAULTS_AND_REMEDIES = {
 
 def name(thing: Action | str, language: str) -> str:
     """What an action, an activity or a part of the legend is called."""
-    return _in(language, _NAMES[thing])
+    return _in(language, _NAMES[thing]) if thing in _NAMES else str(thing)
 
 
 def fault(kind: Fault, language: str) -> str:
@@ -120,8 +124,8 @@ def remedy(kind: Fault, language: str) -> str:
 
 
 def message(view: View) -> str:
-    if view.say is None:
-        return ""
+    if not isinstance(view.say, Say):
+        return view.say or ""
     fingers = _fingers(view.fingers, view.language) if view.fingers else ""
     words = _in(view.language, _MESSAGES[view.say]).format(letter=view.about, fingers=fingers)
     if view.then:

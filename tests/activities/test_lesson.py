@@ -100,7 +100,7 @@ def test_a_moving_letter_needs_its_movement(ana):
     ana.skip_to("J")
     assert ana.hold("I", 1, [Typed("I", 1, 0)]).mark is None
     assert ana.hold("I", 4).say is Say.MOVE
-    assert ana.hold("I", 0.5, [Typed("J", 1, 0, replaces=True)]).mark is Mark.RIGHT
+    assert ana.hold("I", 0.5, [Typed("J", 1, 0)]).mark is Mark.RIGHT
 
 
 def test_waiting_in_the_right_shape_for_the_movement_is_no_miss(ana):

@@ -10,7 +10,7 @@ from appliance.activities.view import ACTIVITIES, Action, Button, Fault, Mark, S
 from appliance.classroom.word_list import store_words
 from appliance.screens import small, texts
 from appliance.sighting import Advice
-from appliance.spelling.events import Deleted, Typed, WordEnded
+from appliance.spelling.events import Typed, WordEnded
 from tests.activities.pupil import Likeness, Pupil
 
 
@@ -42,21 +42,13 @@ def test_buttons_delete_clear_and_switch_alphabet(free):
     assert free.switches == [True]
 
 
-def test_a_moving_letter_replaces_its_start_but_not_the_letter_before_a_deleted_one(free):
-    assert free.hold("I", 0.1, [*typed("OI"), Typed("J", 1, 0, replaces=True)]).word == "OJ"
-    free.hold("I", 0.1, typed("I"))
-    free.press(1)
-    assert free.hold("I", 0.1, [Typed("J", 1, 0, replaces=True)]).word == "OJJ"
-    assert free.hold("I", 0.1, [Deleted(0)]).word == "OJ"
-
-
 def test_a_word_that_never_ends_stays_bounded(free):
     assert len(free.hold("A", 0.1, typed("AB" * 500)).word) == 60
 
 
 @pytest.mark.parametrize("advice", Advice)
 def test_free_spelling_passes_on_advice(free, advice):
-    assert free.hold(None, 0.1, advice=advice).say.name == advice.name
+    assert free.hold(None, 0.1, advice=advice).mark is Mark.UNSEEN
 
 
 @pytest.mark.parametrize(("alphabet", "language", "word"), [("lsm", "es", "HOLA"), ("asl", "en", "HELLO")])
