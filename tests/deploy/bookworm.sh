@@ -11,7 +11,8 @@ shift
 if [[ ! $venv/ready -nt deploy/pins.sh || ! $venv/ready -nt $0 ]]; then
     "${PYTHON:-python3.11}" -m venv "$venv"
     "$venv/bin/pip" install --quiet --no-deps "${WHEELS[@]}" "${BOOKWORM_VERSIONS[@]}" --editable .
-    "$venv/bin/pip" install --quiet --no-warn-conflicts pytest hypothesis flatbuffers smbus2 cbor2 soupsieve gpiozero
+    "$venv/bin/pip" install --quiet --no-warn-conflicts pytest pytest-timeout pytest-xdist hypothesis gpiozero \
+        flatbuffers smbus2 cbor2 soupsieve click itsdangerous cffi jaraco.functools more-itertools six
     touch "$venv/ready"
 fi
 exec "$venv/bin/pytest" "$@"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Build a system to test on: make_root.sh arm|vm trixie|bookworm FOLDER. Needs root and a Debian host.
+# Build a system to test on: make_root.sh arm|camera|vm trixie|bookworm FOLDER. Needs root and a Debian host.
 set -euo pipefail
 # shellcheck source=deploy/pins.sh
 source "$(dirname "$0")/../../deploy/pins.sh"
@@ -7,10 +7,12 @@ kind=$1 system=$2 root=$3
 # shellcheck disable=SC2016 # apt expands it
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
 
+python=("${PYTHON_PACKAGES[@]}" "${CONSOLE_PACKAGES[@]}")
+
 commas() { local IFS=,; echo "$*"; }
 
 arm() {
-    mmdebstrap --variant=extract --arch=arm64 --include="$(commas python3 libstdc++6 "${PYTHON_PACKAGES[@]}")" \
+    mmdebstrap --variant=extract --arch=arm64 --include="$(commas python3 libstdc++6 "${python[@]}")" \
         "$system" "$root" "$mirror"
     [[ -e $root/lib ]] || ln -s usr/lib "$root/lib"
     # Without a Pi 4's description here, LiteRT would read the host's and crash.
@@ -20,6 +22,11 @@ arm() {
             'CPU architecture' 8 'CPU variant' 0x0 'CPU part' 0xd08 'CPU revision' 3
         echo
     done >"$root/proc/cpuinfo"
+}
+
+camera() {
+    mmdebstrap --variant=extract --include="$(commas python3 python3-{libcamera,av,prctl,piexif,luma.oled,gpiozero} \
+        python3-{pytest,pytest-timeout,hypothesis} "${PYTHON_PACKAGES[@]}")" "$system" "$root" "$mirror"
 }
 
 vm() {
