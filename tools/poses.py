@@ -143,7 +143,7 @@ def main() -> None:
     args = parser.parse_args()
     for alphabet in SOURCES:
         poses = build(track(args.data, alphabet), load_mendings(alphabet))
-        save(poses, args.out / f"{alphabet}_poses.json")
+        save(poses, args.out / alphabet / "poses.json")
         if args.sheets:
             draw_sheet(alphabet, poses, args.sheets / f"alphabet-{alphabet}.jpg")
 

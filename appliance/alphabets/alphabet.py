@@ -1,46 +1,82 @@
-"""An alphabet, read from `<name>.toml` and `<name>_poses.json` beside this file."""
+"""A manual alphabet: its signs, and all that is needed to teach them. See docs/models.md."""
 
 import functools
-import json
-import tomllib
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from appliance.alphabets.movement import Movement
 from appliance.errors import FingerspellError
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent  # being replaced by shipped.FOLDER
 REST = "REST"
 """The pose of a relaxed hand."""
-_GESTURES = ("SPACE", "DELETE", "NOTHING")
+THUMB_PLACES = ("over", "between", "under_two", "under_three", "close_ring", "open_ring")
+LONGEST_SIGN = 16
+LONGEST_TITLE = 60
+USUALLY_PLAIN = "ÁÀÂÃÄÉÈÊËÍÌÎÏÓÒÔÕÖÚÙÛÜÝÇΆΈΉΊΌΎΏΪΫ"
+"""Most alphabets spell these without their marks. Any other mark makes a letter of its own, as in Ñ and Й."""
+_UNSIGNED = "'’ʼ-‐‑\N{COMBINING ACUTE ACCENT}"
 
 
 class CannotSpellError(FingerspellError):
-    """A word holds something that the alphabet has no sign for."""
+    """A word holds something that the model has no sign for."""
+
+
+class MissingSignError(CannotSpellError):
+    def __init__(self, word: str, missing: str, alphabet: str) -> None:
+        super().__init__(f"{word}: the model for {alphabet.upper()} has no sign for {missing!r}")
+        self.word, self.missing, self.alphabet = word, missing, alphabet
 
 
 @dataclass(frozen=True, eq=False)
 class Alphabet:
+    """It is compared and hashed by identity, so it can key a cache. Raises ValueError if it is unsound."""
+
     name: str
     titles: Mapping[str, str]
     """Its full name, under "es" and "en"."""
     language: str | None
-    """The language of the words spelled in it, "es" or "en"; None for an alphabet that is not shipped."""
+    """The language of the words spelled in it, such as "es" or "pt-BR", if it is known."""
     letters: tuple[str, ...]
-    """In order. LL and RR are no letters: they are movements that spell two."""
-    movements: Mapping[str, Movement] = field(default_factory=dict)
+    """The signs' names in order, such as A, CH or 10. A movement that only doubles one, as LL, is none."""
     poses: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
     """21 × 3 in palms: a right hand as an unmirrored camera sees it. A moving letter's is its first."""
+    near: tuple[tuple[str, ...], ...] = ()
+    """Groups of letters that a pupil easily makes in place of each other."""
+    thumb_places: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """One of THUMB_PLACES for each letter that differs from others by little else."""
+    spelled_plain: str = field(default=USUALLY_PLAIN, repr=False)
+    """The accented characters that are spelled as the letter under the accent."""
+    forms: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The accepted ways to make each letter, which only training reads."""
+    movement_tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
+    """Each movement as it is stored."""
+    movement_weights: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
+    """The network that recognises those movements."""
+    movements: Mapping[str, Movement] = field(init=False, repr=False)
 
-    @property
+    def __post_init__(self) -> None:
+        movements = {sign: Movement.from_table(sign, table) for sign, table in self.movement_tables.items()}
+        object.__setattr__(self, "movements", movements)
+        if fault := self._fault():
+            raise ValueError(fault)
+
+    @classmethod
+    def bare(cls, name: str, letters: Iterable[str] = ()) -> "Alphabet":
+        """One of which only the letters' names are known: it has no hand to copy, hints or movements."""
+        return cls(name, {"es": name, "en": name}, None, tuple(letters))
+
+    @functools.cached_property
     def still_letters(self) -> tuple[str, ...]:
         return tuple(letter for letter in self.letters if letter not in self.movements)
 
-    @property
+    @functools.cached_property
     def moving_letters(self) -> tuple[str, ...]:
         return tuple(letter for letter in self.letters if letter in self.movements)
 
@@ -49,40 +85,63 @@ class Alphabet:
         movement = self.movements.get(sign)
         return (movement and movement.base) or sign
 
+    def near_letters(self, letter: str) -> frozenset[str]:
+        return frozenset(other for group in self.near if letter in group for other in group) - {letter}
+
     def signs(self, word: str) -> list[str]:
-        """The letters that spell a word. Accents are dropped, unless they make a letter, as in Ñ."""
-        signs: list[str] = []
-        for character in unicodedata.normalize("NFC", word).upper():
-            if unicodedata.combining(character):
-                continue
-            letter = character if character in self.letters else unicodedata.normalize("NFD", character)[0]
-            # Ñ is a letter of its own: AÑO without it is another word.
-            if letter not in self.letters or (character == "Ñ" and letter != character):
-                raise CannotSpellError(
-                    f"{word}: {self.name.upper()} has no sign for {character!r}; use only its letters"
-                )
-            signs.append(letter)
+        """The letters that spell a word, taking the longest name first: CH before C, and 10 before 1.
+
+        Apostrophes and hyphens are not spelled. Raises MissingSignError.
+        """
+        text = "".join(map(self._as_spelled, unicodedata.normalize("NFC", word.upper())))
+        longest_first = sorted(self.letters, key=len, reverse=True)
+        # From each place that can be spelled to the end, the first sign. A long name can lead to a dead end.
+        first = {len(text): ""}
+        for at in reversed(range(len(text))):
+            for sign in longest_first:
+                if at + len(sign) in first and text.startswith(sign, at):
+                    first[at] = sign
+                    break
+        if 0 not in first or (word and not text):
+            unspelled = re.sub("|".join(map(re.escape, longest_first)), "", text) or word
+            raise MissingSignError(word, unspelled[0], self.name)
+        signs, at = [], 0
+        while sign := first[at]:
+            signs.append(sign)
+            at += len(sign)
         return signs
 
+    def _as_spelled(self, character: str) -> str:
+        if character in self._characters:
+            return character
+        if character in self.spelled_plain:
+            return unicodedata.normalize("NFD", character)[0]
+        return "" if character in _UNSIGNED else character
 
-def load_alphabet(name: str, labels: Iterable[str] = ()) -> Alphabet:
-    """A shipped alphabet. Any other has a model's `labels` for letters, and no poses or movements."""
-    letters = tuple(label for label in labels if label not in _GESTURES)
-    return _shipped(name.lower()) or Alphabet(name, {"es": name, "en": name}, None, letters)
+    @functools.cached_property
+    def _characters(self) -> frozenset[str]:
+        return frozenset("".join(self.letters))
+
+    def _fault(self) -> str:
+        for language in ("es", "en"):
+            if not is_printable(self.titles.get(language), LONGEST_TITLE):
+                return f"its title must be 1 to {LONGEST_TITLE} printable characters"
+        if self.language is not None and not re.fullmatch(r"[a-z]{2,3}(-\w{2,8})*", self.language):
+            return f"its language {self.language!r} must be a code such as es or pt-BR"
+        for letter in self.letters:
+            if not is_printable(letter, LONGEST_SIGN) or self.letters.count(letter) > 1:
+                return f"the letter {letter!r} must come once, and be 1 to {LONGEST_SIGN} characters"
+        bases = (movement.base for movement in self.movements.values() if movement.base)
+        near = (letter for group in self.near for letter in group)
+        if unknown := {*bases, *near, *self.thumb_places} - {*self.letters}:
+            return f"it describes {min(unknown)}, which is not among its letters"
+        if unknown := {*self.thumb_places.values()} - {*THUMB_PLACES}:
+            return f"the thumb's place {min(unknown)!r} is unknown"
+        for sign, pose in self.poses.items():
+            if pose.shape != (21, 3) or not np.abs(pose).max() < 10:
+                return f"the pose of {sign} must be 21 points, in palms"
+        return ""
 
 
-@functools.cache
-def _shipped(name: str) -> Alphabet | None:
-    if name not in {path.stem for path in FOLDER.glob("*.toml")}:
-        return None
-    table = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
-    path = FOLDER / f"{name}_poses.json"
-    poses = json.loads(path.read_text("utf-8")) if path.exists() else {}  # absent until first built
-    return Alphabet(
-        name,
-        table["titles"],
-        table["language"],
-        tuple(table["letters"]),
-        {sign: Movement.from_table(sign, entry) for sign, entry in table["movements"].items()},
-        {letter: np.array(points, np.float32) for letter, points in poses.items()},
-    )
+def is_printable(text: object, longest: int) -> bool:
+    return isinstance(text, str) and text.isprintable() and 0 < len(text) <= longest

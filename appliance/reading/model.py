@@ -1,5 +1,6 @@
 """The model file: one `.tflite` with a zip appended, which describes it. See docs/models.md."""
 
+import functools
 import io
 import json
 import re
@@ -7,18 +8,26 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from appliance.alphabets import DEFAULT_ALPHABET, Alphabet, shipped_alphabet, shipped_names, storage
+from appliance.alphabets.alphabet import LONGEST_SIGN, is_printable
 from appliance.errors import ModelError
+from appliance.sighting import DELETE, NOT_LETTERS
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION = "fingerspell.json"
 ANNOTATIONS = ("paper", "coloured")
 LARGEST_BYTES = 128 * 2**20  # the first paper's largest network is 76 MB
 PLAIN_THRESHOLD = 0.9  # a plain network is overconfident, and has no "not a letter"
-SHIPPED_ALPHABETS = ("lsm", "asl")
+INPUTS = ("crop", "pose", "features")
+FIRST_TRACKER = "mediapipe-224"
+"""The landmark network whose features every model of format 1 learned from."""
+SHIPPED_ALPHABETS = shipped_names()  # being replaced by that function
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OverflowError)
+_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class Model:
     network: bytes = field(repr=False)
     """The TFLite flatbuffer, without the zip."""
     alphabet: str
+    """The name of `manual_alphabet`."""
     labels: tuple[str, ...]
     annotation: str = "paper"
     threshold: float = PLAIN_THRESHOLD
@@ -35,10 +45,31 @@ class Model:
     card: Mapping[str, Any] = field(default_factory=dict, repr=False)
     attachments: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """Further files in the zip, for training. The station ignores them."""
+    own_alphabet: Alphabet | None = field(default=None, repr=False, compare=False)
+    """The alphabet in its file. Plain networks and models of format 1 have none."""
+    inputs: tuple[str, ...] = ()
+    """What the network takes, in order, from INPUTS. Where they are not named, their shapes tell."""
+    tracker: str = FIRST_TRACKER
+    """The landmark network that it learned from. No other's features may be fed to it."""
 
     def __post_init__(self) -> None:
         if fault := self._fault():
             raise ModelError(f"{self.name}: {fault}")
+
+    @functools.cached_property
+    def manual_alphabet(self) -> Alphabet:
+        """Its own alphabet; or else the shipped one that it names; or else only the names of its labels."""
+        if own := self.own_alphabet:
+            return own if own.name == self.alphabet else replace(own, name=self.alphabet)
+        if self.alphabet.lower() not in shipped_names():
+            return Alphabet.bare(self.alphabet, self._letters)
+        shipped = shipped_alphabet(self.alphabet.lower())
+        further = tuple(label for label in self._letters if label not in shipped.letters)
+        return replace(shipped, letters=shipped.letters + further) if further else shipped
+
+    @property
+    def _letters(self) -> list[str]:
+        return [label for label in self.labels if label not in NOT_LETTERS]
 
     def _fault(self) -> str:
         if not (isinstance(self.alphabet, str) and re.fullmatch(r"\w[\w-]{0,31}", self.alphabet)):
@@ -46,10 +77,16 @@ class Model:
         if len(self.labels) < 2:
             return "a model needs at least two labels"
         for label in self.labels:
-            if not (isinstance(label, str) and label.isprintable() and 0 < len(label) <= 16):
-                return f"the label {label!r} must be 1 to 16 printable characters"
+            if not is_printable(label, LONGEST_SIGN):
+                return f"the label {label!r} must be 1 to {LONGEST_SIGN} printable characters"
             if self.labels.count(label) > 1:
                 return f"the label {label} appears twice"
+        if self.own_alphabet and (strays := {*self._letters} - {*self.own_alphabet.letters}):
+            return f"the label {min(strays)} is no letter of its alphabet"
+        if unknown := [name for name in self.inputs if name not in INPUTS]:
+            return f"it wants the unknown input {unknown[0]!r}; upgrade Fingerspell"
+        if not is_printable(self.tracker, 64):
+            return "its tracker must be a name"
         if self.annotation not in ANNOTATIONS:
             return f"it wants the unknown annotation {self.annotation!r}; upgrade Fingerspell"
         if not (isinstance(self.threshold, int | float) and 0 < self.threshold < 1):
@@ -59,7 +96,7 @@ class Model:
     def to_bytes(self) -> bytes:
         """The file's content. The same model always gives the same bytes."""
         description = {
-            "format": FORMAT,
+            "format": 1,
             "alphabet": self.alphabet,
             "labels": self.labels,
             "annotation": self.annotation,
@@ -67,7 +104,11 @@ class Model:
             "network_crc32": zlib.crc32(self.network),
             "card": self.card,
         }
+        # A model that says no more than format 1 can stays as it was, and is known when installed again.
+        if self.own_alphabet or self.inputs or self.tracker != FIRST_TRACKER:
+            description |= {"format": FORMAT, "inputs": self.inputs, "tracker": self.tracker}
         members = {DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode()}
+        members |= storage.to_members(self.own_alphabet) if self.own_alphabet else {}
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
             for name, member in {**members, **self.attachments}.items():
@@ -85,7 +126,7 @@ def shipped_model(alphabet: str) -> Path:
 def clean_label(text: str) -> str:
     """One spelling for a label, whatever its letter case and however its Ñ is encoded."""
     label = unicodedata.normalize("NFC", text.strip()).upper()
-    return "DELETE" if label == "DEL" else label
+    return DELETE if label == "DEL" else label
 
 
 def parse_labels(text: str) -> tuple[str, ...]:
@@ -94,7 +135,7 @@ def parse_labels(text: str) -> tuple[str, ...]:
     return tuple(clean_label(label) for label in (parts[0] if len(parts) == 1 else parts))
 
 
-def load_model(path: Path, labels: Sequence[str] | None = None, alphabet: str = "lsm") -> Model:
+def load_model(path: Path, labels: Sequence[str] | None = None, alphabet: str = DEFAULT_ALPHABET) -> Model:
     """Read a model file. `labels` and `alphabet` describe a plain one that does not describe itself."""
     try:
         with path.open("rb") as file:
@@ -109,13 +150,13 @@ def load_model(path: Path, labels: Sequence[str] | None = None, alphabet: str = 
 
 
 def parse_model(
-    content: bytes, name: str, labels: Sequence[str] | None = None, alphabet: str = "lsm"
+    content: bytes, name: str, labels: Sequence[str] | None = None, alphabet: str = DEFAULT_ALPHABET
 ) -> Model:
     if content[4:8] != b"TFL3":
         raise ModelError(f"{name}: not a TFLite model; give a .tflite file")
     try:
         described = _described(content, name)
-    except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, RuntimeError, EOFError) as error:
+    except (*_DAMAGE, *_MISSHAPEN) as error:
         raise ModelError(f"{name}: its description is damaged; copy the file again") from error
     if described and labels and tuple(labels) != described.labels:
         raise ModelError(f"{name}: it has labels of its own; leave out --labels")
@@ -124,7 +165,14 @@ def parse_model(
     return described or Model(name, content, alphabet, tuple(labels or ()))
 
 
-def _described(content: bytes, name: str) -> Model | None:
+def with_alphabet(content: bytes, name: str, alphabet: Alphabet) -> Model:
+    """The model in a file, with another alphabet. The one that it had is not read."""
+    if not (model := _described(content, name, alphabet)):
+        raise ModelError(f"{name}: it does not describe itself; give a model that Fingerspell trained")
+    return model
+
+
+def _described(content: bytes, name: str, alphabet: Alphabet | None = None) -> Model | None:
     if not zipfile.is_zipfile(io.BytesIO(content)):
         return None
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -135,10 +183,14 @@ def _described(content: bytes, name: str) -> Model | None:
         members = {member: archive.read(member) for member in archive.namelist()}
         network = content[: min(member.header_offset for member in archive.infolist())]
     description = json.loads(members.pop(DESCRIPTION))
-    if description["format"] != FORMAT:
+    if description["format"] not in (1, FORMAT):
         raise ModelError(f"{name}: format {description['format']} is unknown here; upgrade Fingerspell")
     if description["network_crc32"] != zlib.crc32(network):
         raise ModelError(f"{name}: its network is damaged; copy the file again")
+    carried = {path: members.pop(path) for path in list(members) if path.startswith(storage.FOLDER)}
+    if carried and not alphabet:
+        alphabet = storage.from_members(description["alphabet"], carried)
+    named = (tuple(description["inputs"]), description["tracker"]) if description["format"] > 1 else ()
     return Model(
         name,
         network,
@@ -148,4 +200,6 @@ def _described(content: bytes, name: str) -> Model | None:
         description["threshold"],
         description["card"],
         members,
+        alphabet,
+        *named,
     )

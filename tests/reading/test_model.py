@@ -54,7 +54,7 @@ def test_a_changed_byte_never_gives_another_network_or_other_labels(place, chang
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "upgrade"),
+        ({"format": 3}, "upgrade"),
         ({"annotation": "x-ray"}, "x-ray"),
         ({"labels": ["A", "A"]}, "twice"),
         ({"labels": 7}, "damaged"),
