@@ -12,6 +12,7 @@ import numpy as np
 
 from appliance.alphabets.movement import Movement
 from appliance.errors import FingerspellError
+from appliance.translation import _
 
 FOLDER = Path(__file__).parent  # being replaced by shipped.FOLDER
 REST = "REST"
@@ -30,7 +31,14 @@ class CannotSpellError(FingerspellError):
 
 class MissingSignError(CannotSpellError):
     def __init__(self, word: str, missing: str, alphabet: str) -> None:
-        super().__init__(f"{word}: the model for {alphabet.upper()} has no sign for {missing!r}")
+        super().__init__(
+            _(
+                "{word}: the model for {alphabet} has no sign for {missing!r}",
+                word=word,
+                alphabet=alphabet.upper(),
+                missing=missing,
+            )
+        )
         self.word, self.missing, self.alphabet = word, missing, alphabet
 
 
@@ -59,6 +67,8 @@ class Alphabet:
     """Each movement as it is stored."""
     movement_weights: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
     """The network that recognises those movements."""
+    greeting: str = ""
+    """A word to spell for a visitor, if it has one."""
     movements: Mapping[str, Movement] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -111,6 +121,16 @@ class Alphabet:
             at += len(sign)
         return signs
 
+    def written(self, word: str) -> list[str]:
+        """Each of `signs` as the word has it, with its accent and any apostrophe or hyphen after it."""
+        unwritten, parts = self.signs(word), [""]
+        for character in unicodedata.normalize("NFC", word.upper()):
+            if self._as_spelled(character) and "".join(map(self._as_spelled, parts[-1])) == unwritten[0]:
+                del unwritten[0]
+                parts.append("")
+            parts[-1] += character
+        return parts if word else []
+
     def _as_spelled(self, character: str) -> str:
         if character in self._characters:
             return character
@@ -131,6 +151,8 @@ class Alphabet:
         for letter in self.letters:
             if not is_printable(letter, LONGEST_SIGN) or self.letters.count(letter) > 1:
                 return f"the letter {letter!r} must come once, and be 1 to {LONGEST_SIGN} characters"
+        if self.greeting != "" and not is_printable(self.greeting, LONGEST_TITLE):
+            return "its greeting must be a word"
         bases = (movement.base for movement in self.movements.values() if movement.base)
         near = (letter for group in self.near for letter in group)
         if unknown := {*bases, *near, *self.thumb_places} - {*self.letters}:

@@ -20,6 +20,7 @@ def to_members(alphabet: Alphabet) -> dict[str, bytes]:
         "titles": alphabet.titles,
         "language": alphabet.language,
         "letters": alphabet.letters,
+        "greeting": alphabet.greeting,
         "near": alphabet.near,
         "thumb_places": alphabet.thumb_places,
         "spelled_plain": alphabet.spelled_plain,
@@ -56,4 +57,5 @@ def from_table(name: str, table: Mapping[str, Any], weights: Mapping[str, np.nda
         table.get("forms", {}),
         table.get("movements", {}),
         weights,
+        table.get("greeting", ""),
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from appliance.errors import ModelError
 from appliance.reading.model import Model
+from appliance.translation import _
 from appliance.vision import annotate
 from appliance.vision.hand import Hand
 from appliance.vision.landmarks import FEATURES, Landmarker
@@ -25,12 +26,21 @@ class Classifier:
         try:
             self._network = Network(model.network, threads)
         except (ValueError, RuntimeError) as error:
-            raise ModelError(f"{model.name}: LiteRT cannot load it; copy or export it again") from error
-        self._shapes = [tuple(details["shape"][1:].tolist()) for details in self._network.inputs]
-        self.inputs = _input_names(model, self._shapes)
+            raise ModelError(
+                _("{name}: LiteRT cannot load it; copy or export it again", name=model.name)
+            ) from error
+        shapes = [tuple(details["shape"][1:].tolist()) for details in self._network.inputs]
+        self.inputs = _input_names(model, shapes)
         classes = int(self._network.outputs[0]["shape"][-1])
         if classes != len(model.labels):
-            raise ModelError(f"{model.name}: it has {classes} outputs but {len(model.labels)} labels")
+            raise ModelError(
+                _(
+                    "{name}: it has {outputs} outputs but {labels} labels",
+                    name=model.name,
+                    outputs=classes,
+                    labels=len(model.labels),
+                )
+            )
 
     def score(self, pixels: np.ndarray, hand: Hand) -> dict[str, float]:
         """The probability of each label."""
@@ -39,9 +49,11 @@ class Classifier:
     def score_pose(self, pose: np.ndarray) -> dict[str, float]:
         """The same from the landmark branch alone, for recordings that hold no pictures."""
         if "pose" not in self.inputs:
-            raise ModelError(f"{self.model.name}: it reads pictures only; give it photos or clips")
-        inputs = [pose if shape == POSE else np.zeros(shape, np.float32) for shape in self._shapes]
-        return self._scores(self._network.run(*inputs), -1)
+            raise ModelError(
+                _("{name}: it reads pictures only; give it photos or clips", name=self.model.name)
+            )
+        network, blanks = self._landmark_branch
+        return self._scores(network.run(pose, *blanks), -1)
 
     def outputs(self, pixels: np.ndarray, hand: Hand) -> list[np.ndarray]:
         """All that the network gives out: the scores first, then whatever training keeps for itself."""
@@ -58,6 +70,16 @@ class Classifier:
         return hand.features
 
     @functools.cached_property
+    def _landmark_branch(self) -> tuple[Network, list[np.ndarray]]:
+        """The network without what it does to pictures, and the zeros that stand for that work's results."""
+        if self.inputs == ("pose",):
+            return self._network, []
+        from appliance.reading.pruning import fed_only  # reading live never pays for its imports
+
+        network = Network(fed_only(self.model.network, self.inputs.index("pose")))
+        return network, [np.zeros(details["shape"][1:], np.float32) for details in network.inputs[1:]]
+
+    @functools.cached_property
     def _landmarker(self) -> Landmarker:
         return Landmarker()
 
@@ -69,10 +91,22 @@ class Classifier:
 def _input_names(model: Model, shapes: list[tuple[int, ...]]) -> tuple[str, ...]:
     if model.inputs:
         if shapes != [_SHAPES[name] for name in model.inputs]:
-            raise ModelError(f"{model.name}: its network does not take {', '.join(model.inputs)}, as it says")
+            raise ModelError(
+                _(
+                    "{name}: its network does not take the inputs that it names; train it again",
+                    name=model.name,
+                )
+            )
         return model.inputs
     names = {shape: name for name, shape in _SHAPES.items()}
     for shape in shapes:
         if shape not in names:
-            raise ModelError(f"{model.name}: it takes an input of shape {shape}; train it on {CROP} crops")
+            raise ModelError(
+                _(
+                    "{name}: it takes an input of shape {shape}; train it on {crop} crops",
+                    name=model.name,
+                    shape=shape,
+                    crop=CROP,
+                )
+            )
     return tuple(names[shape] for shape in shapes)

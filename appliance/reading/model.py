@@ -16,6 +16,7 @@ from appliance.alphabets import DEFAULT_ALPHABET, Alphabet, shipped_alphabet, sh
 from appliance.alphabets.alphabet import LONGEST_SIGN, is_printable
 from appliance.errors import ModelError
 from appliance.sighting import DELETE, NOT_LETTERS
+from appliance.translation import _
 
 FORMAT = 2
 DESCRIPTION = "fingerspell.json"
@@ -73,25 +74,29 @@ class Model:
 
     def _fault(self) -> str:
         if not (isinstance(self.alphabet, str) and re.fullmatch(r"\w[\w-]{0,31}", self.alphabet)):
-            return f"the alphabet's name {self.alphabet!r} must be up to 32 letters, digits, - or _"
+            return _(
+                "the alphabet's name {name!r} must be up to 32 letters, digits, - or _", name=self.alphabet
+            )
         if len(self.labels) < 2:
-            return "a model needs at least two labels"
+            return _("a model needs at least two labels")
         for label in self.labels:
             if not is_printable(label, LONGEST_SIGN):
-                return f"the label {label!r} must be 1 to {LONGEST_SIGN} printable characters"
+                return _(
+                    "the label {label!r} must be 1 to {most} printable characters",
+                    label=label,
+                    most=LONGEST_SIGN,
+                )
             if self.labels.count(label) > 1:
-                return f"the label {label} appears twice"
+                return _("the label {label} appears twice", label=label)
         if self.own_alphabet and (strays := {*self._letters} - {*self.own_alphabet.letters}):
-            return f"the label {min(strays)} is no letter of its alphabet"
+            return _("the label {label} is no letter of its alphabet", label=min(strays))
         if unknown := [name for name in self.inputs if name not in INPUTS]:
-            return f"it wants the unknown input {unknown[0]!r}; upgrade Fingerspell"
-        if not is_printable(self.tracker, 64):
-            return "its tracker must be a name"
+            return _("it wants the unknown input {name!r}; upgrade Fingerspell", name=unknown[0])
         if self.annotation not in ANNOTATIONS:
-            return f"it wants the unknown annotation {self.annotation!r}; upgrade Fingerspell"
+            return _("it wants the unknown annotation {name!r}; upgrade Fingerspell", name=self.annotation)
         if not (isinstance(self.threshold, int | float) and 0 < self.threshold < 1):
-            return f"its threshold {self.threshold!r} must lie between 0 and 1"
-        return "" if isinstance(self.card, Mapping) else "its card must be a JSON object"
+            return _("its threshold {value!r} must lie between 0 and 1", value=self.threshold)
+        return "" if isinstance(self.card, Mapping) else _("its card must be a JSON object")
 
     def to_bytes(self) -> bytes:
         """The file's content. The same model always gives the same bytes."""
@@ -104,11 +109,16 @@ class Model:
             "network_crc32": zlib.crc32(self.network),
             "card": self.card,
         }
+        members = storage.to_members(self.own_alphabet) if self.own_alphabet else {}
         # A model that says no more than format 1 can stays as it was, and is known when installed again.
         if self.own_alphabet or self.inputs or self.tracker != FIRST_TRACKER:
-            description |= {"format": FORMAT, "inputs": self.inputs, "tracker": self.tracker}
-        members = {DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode()}
-        members |= storage.to_members(self.own_alphabet) if self.own_alphabet else {}
+            description |= {
+                "format": FORMAT,
+                "inputs": self.inputs,
+                "tracker": self.tracker,
+                "members": [*members],
+            }
+        members = {DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode(), **members}
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
             for name, member in {**members, **self.attachments}.items():
@@ -143,9 +153,13 @@ def load_model(path: Path, labels: Sequence[str] | None = None, alphabet: str = 
             file.seek(0)
             content = b"" if too_large else file.read(LARGEST_BYTES)
     except OSError as error:
-        raise ModelError(f"{path}: {error.strerror or error}; give the path of a .tflite file") from error
+        raise ModelError(
+            _("{path}: {cause}; give the path of a .tflite file", path=path, cause=error.strerror or error)
+        ) from error
     if too_large:
-        raise ModelError(f"{path}: larger than {LARGEST_BYTES // 2**20} MB, the limit for a model")
+        raise ModelError(
+            _("{path}: larger than {most} MB, the limit for a model", path=path, most=LARGEST_BYTES // 2**20)
+        )
     return parse_model(content, str(path), labels, alphabet)
 
 
@@ -153,15 +167,17 @@ def parse_model(
     content: bytes, name: str, labels: Sequence[str] | None = None, alphabet: str = DEFAULT_ALPHABET
 ) -> Model:
     if content[4:8] != b"TFL3":
-        raise ModelError(f"{name}: not a TFLite model; give a .tflite file")
+        raise ModelError(_("{name}: not a TFLite model; give a .tflite file", name=name))
     try:
         described = _described(content, name)
     except (*_DAMAGE, *_MISSHAPEN) as error:
-        raise ModelError(f"{name}: its description is damaged; copy the file again") from error
+        raise ModelError(_("{name}: its description is damaged; copy the file again", name=name)) from error
     if described and labels and tuple(labels) != described.labels:
-        raise ModelError(f"{name}: it has labels of its own; leave out --labels")
+        raise ModelError(_("{name}: it has labels of its own; leave out --labels", name=name))
     if not described and not labels:
-        raise ModelError(f"{name}: it has no labels, or was cut short; copy it again, or give --labels")
+        raise ModelError(
+            _("{name}: it has no labels, or was cut short; copy it again, or give --labels", name=name)
+        )
     return described or Model(name, content, alphabet, tuple(labels or ()))
 
 
@@ -184,13 +200,21 @@ def _described(content: bytes, name: str, alphabet: Alphabet | None = None) -> M
         network = content[: min(member.header_offset for member in archive.infolist())]
     description = json.loads(members.pop(DESCRIPTION))
     if description["format"] not in (1, FORMAT):
-        raise ModelError(f"{name}: format {description['format']} is unknown here; upgrade Fingerspell")
+        raise ModelError(
+            _(
+                "{name}: format {number} is unknown here; upgrade Fingerspell",
+                name=name,
+                number=description["format"],
+            )
+        )
     if description["network_crc32"] != zlib.crc32(network):
-        raise ModelError(f"{name}: its network is damaged; copy the file again")
+        raise ModelError(_("{name}: its network is damaged; copy the file again", name=name))
     carried = {path: members.pop(path) for path in list(members) if path.startswith(storage.FOLDER)}
+    if {*description.get("members", ())} - {*carried}:
+        raise ValueError("the zip has lost a member")
     if carried and not alphabet:
         alphabet = storage.from_members(description["alphabet"], carried)
-    named = (tuple(description["inputs"]), description["tracker"]) if description["format"] > 1 else ()
+    named = (tuple(description["inputs"]), str(description["tracker"])) if description["format"] > 1 else ()
     return Model(
         name,
         network,

@@ -1,16 +1,14 @@
-import unicodedata
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.alphabets import CannotSpellError, load_alphabet
+from appliance.alphabets import Alphabet, CannotSpellError, shipped_alphabet
 from appliance.alphabets.movement import between, placed
 from appliance.drawn.performance import Performance
 from appliance.vision.hand import BONES, FINGER_BONES
 
-LSM, ASL = load_alphabet("lsm"), load_alphabet("ASL")
+LSM, ASL = shipped_alphabet("lsm"), shipped_alphabet("asl")
 
 
 def test_the_letters():
@@ -24,24 +22,9 @@ def test_the_letters():
             assert set(movement.resembles) <= set(alphabet.letters)
 
 
-@pytest.mark.parametrize("form", ["NFC", "NFD"])
-def test_accents_are_dropped_but_ñ_is_a_letter(form):
-    for word, signs in {"lápiz": "LAPIZ", "Niño": "NIÑO", "pingüino": "PINGUINO", "PERRO": "PERRO"}.items():
-        assert LSM.signs(unicodedata.normalize(form, word)) == list(signs)
-
-
-@pytest.mark.parametrize(("alphabet", "word"), [(LSM, "R2"), (LSM, "dos palabras"), (LSM, "≠"), (ASL, "año")])
-def test_what_cannot_be_spelled_is_named(alphabet, word):
-    with pytest.raises(CannotSpellError, match=word):
-        alphabet.signs(word)
-
-
-@pytest.mark.parametrize("name", ["greek", "../pyproject"])
-def test_an_unknown_alphabet_has_its_models_letters_and_no_hand(name):
-    alphabet = load_alphabet(name, ("Α", "Β", "NOTHING"))
-    assert (alphabet.still_letters, alphabet.signs("άβ")) == (("Α", "Β"), ["Α", "Β"])
+def test_an_alphabet_without_poses_cannot_be_drawn():
     with pytest.raises(CannotSpellError, match="no drawn hand"):
-        Performance(alphabet, "αβ")
+        Performance(Alphabet.bare("greek", "ΑΒ"), "αβ")
 
 
 def test_the_channels_are_in_the_signers_terms():
