@@ -68,6 +68,14 @@ def make_folder(folder: Path) -> None:
         folder.chmod(stat.S_IMODE(mode))
 
 
+def make_private_folder(folder: Path) -> None:
+    """Make a folder, or close one, to all but its owner and, if it is a group's shared folder, that group."""
+    make_folder(folder)
+    mode = stat.S_IMODE(folder.stat().st_mode)
+    if mode & (closed := 0o007 if mode & stat.S_ISGID else 0o077):
+        folder.chmod(mode & ~closed)
+
+
 def remove_unfinished(folder: Path) -> None:
     """Delete what killed writers left. Call it inside `locked`, where every writer takes that lock."""
     for path in folder.glob(f".*{_UNFINISHED}"):

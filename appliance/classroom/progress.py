@@ -1,234 +1,274 @@
-"""The class and its results, in one SQLite file.
-
-It holds no pictures, landmarks or dates. A Pi's clock cannot be trusted, so tries are only numbered.
-"""
+"""The class, its plan and its results. It holds no pictures or landmarks."""
 
 import contextlib
-import enum
+import datetime
+import secrets
 import sqlite3
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+import time
+from collections.abc import Iterable
 from pathlib import Path
 
-from appliance.errors import FingerspellError
-from appliance.files import locked, write_atomically
+from appliance.classroom import database
+from appliance.classroom.database import ProgressBusyError, ProgressError
+from appliance.classroom.names import clean_name
+from appliance.classroom.plan import Plan
+from appliance.classroom.roster import Pupil, Roster
+from appliance.classroom.sums import Selection, letter_tallies
+from appliance.classroom.tries import Outcome, Standing, Tally, Try, WordTry
+from appliance.translation import _
 
-FORMAT = 1
+__all__ = [
+    "Outcome",
+    "Progress",
+    "ProgressBusyError",
+    "ProgressError",
+    "Pupil",
+    "Standing",
+    "Tally",
+    "Try",
+    "WordTry",
+]
+
 FILE_NAME = "progress.sqlite"
 MOST_PUPILS = 242  # with the guest, five presses of three buttons
-LONGEST_NAME = 60
+RECENT_TRIES = 6
+COPYING, SPELLING, READING = "learn", "words", "read"
+MERITS = {Outcome.SKIPPED: 0, Outcome.MISSED: 1, Outcome.RIGHT: 2}
 
-# Tries lie in the order in which they are read, so a report or a quiz never sorts them.
-_SCHEMA = f"""
-CREATE TABLE pupils (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
-CREATE TABLE tries (
-    pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE,
-    alphabet TEXT NOT NULL,
-    letter TEXT NOT NULL,
-    turn INTEGER NOT NULL,
-    activity TEXT NOT NULL,
-    outcome INTEGER NOT NULL,
-    seen_as TEXT NOT NULL,
-    PRIMARY KEY (pupil, alphabet, letter, turn)
-) WITHOUT ROWID;
-PRAGMA user_version = {FORMAT};
-"""
+# A turn is the time in milliseconds, but always after the one before, so a wrong clock cannot disturb
+# one station's order. The nonce tells apart two stations' tries with the same turn.
 _RECORD = """
-INSERT INTO tries SELECT id, :alphabet, :letter, (
-    SELECT coalesce(max(turn), 0) + 1 FROM tries
-    WHERE pupil = id AND alphabet = :alphabet AND letter = :letter
-), :activity, :outcome, :seen_as FROM pupils WHERE name = :pupil
+INSERT INTO tries VALUES (?1, ?2, ?3, (
+    SELECT max(?4, coalesce(max(turn), 0) + 1) FROM tries WHERE pupil = ?1 AND alphabet = ?2 AND letter = ?3
+), ?5, ?6, ?7, ?8, ?9, ?10, ?11)
 """
-_NEXT_LETTER = """
-SELECT alphabet, letter FROM tries WHERE pupil = ? AND (alphabet, letter) > (?, ?) ORDER BY 1, 2 LIMIT 1
+_RECENT = """
+SELECT outcome FROM tries WHERE {} AND alphabet = ? AND letter = ? AND first AND activity != ?
+ORDER BY turn DESC, nonce DESC LIMIT ?
 """
-_COUNT = """
-SELECT outcome, seen_as, count(*) FROM (
-    SELECT outcome, seen_as FROM tries
-    WHERE pupil = ? AND alphabet = ? AND letter = ? AND activity = coalesce(?, activity)
-    ORDER BY turn DESC LIMIT ?
-) GROUP BY outcome, seen_as
-"""
-
-
-class ProgressError(FingerspellError):
-    """The progress file cannot be read or changed."""
-
-
-class ProgressBusyError(ProgressError):
-    """Another process has the file for a moment."""
-
-
-class Outcome(enum.IntEnum):
-    """The numbers are stored."""
-
-    MISSED = 0
-    RIGHT = 1
-    SKIPPED = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Try:
-    pupil: str
-    alphabet: str
-    letter: str
-    activity: str
-    outcome: Outcome
-    seen_as: str = ""
-    """The letter that a miss was read as, if it was clearly one."""
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """Some tries at a letter."""
-
-    right: int = 0
-    missed: int = 0
-    skipped: int = 0
-    seen_as: Counter[str] = field(default_factory=Counter)
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
-
-    @property
-    def marked(self) -> int:
-        """A skip is neither right nor wrong."""
-        return self.right + self.missed
-
-    @property
-    def percent_right(self) -> int | None:
-        """Rounded down, so that 100 means no miss at all."""
-        return 100 * self.right // self.marked if self.marked else None
-
-
-def name_order(name: str) -> tuple[str, str]:
-    """A sort key, as in a Spanish dictionary: Ángel among the As, and Ñ after N."""
-    decomposed = unicodedata.normalize("NFD", name.casefold().replace("ñ", "n\x7f"))
-    return "".join(character for character in decomposed if not unicodedata.combining(character)), name
 
 
 class Progress:
-    """Each change is on the card when its method returns. The file is made when the first pupil is added."""
+    """Each change is on the card when its method returns. The first pupil or plan makes the file."""
 
-    def __init__(self, folder: Path, wait_seconds: float = 30.0) -> None:
-        self.path = folder / FILE_NAME
+    def __init__(
+        self, folder: Path, wait_seconds: float = database.WAIT_SECONDS, name: str = FILE_NAME
+    ) -> None:
+        self.path = folder / name
         self._wait_seconds = wait_seconds
 
-    def pupils(self) -> list[str]:
-        if not self._exists():
+    @property
+    def exists(self) -> bool:
+        return database.exists(self.path)
+
+    def opened(self, write: bool = False) -> contextlib.AbstractContextManager[sqlite3.Connection]:
+        if write and not self.exists:
+            database.create(self.path)
+        return database.opened(self.path, self._wait_seconds, write)
+
+    def roster(self) -> list[Pupil]:
+        """In the order of their names."""
+        if not self.exists:
             return []
-        with self._opened() as database:
-            return sorted((name for (name,) in database.execute("SELECT name FROM pupils")), key=name_order)
+        with self.opened() as connection:
+            return Roster(connection).pupils
+
+    def pupils(self) -> list[str]:
+        return [pupil.name for pupil in self.roster()]
+
+    def find(self, name: str) -> Pupil:
+        if not self.exists:
+            raise _unknown(name)
+        with self.opened() as connection:
+            return _listed(Roster(connection), name)
 
     def add(self, names: Iterable[str]) -> list[str]:
-        """List pupils, all or none; returns those who were not listed yet, in any letter case."""
-        cleaned = [_clean(name) for name in names]
-        with locked(self.path.parent):
-            listed = {name.casefold() for name in self.pupils()}
-            new = []
+        """List pupils, all or none; returns those who were not listed yet, in any letter case or accents."""
+        cleaned = [clean_name(name) for name in names]
+        added = []
+        with self.opened(write=True) as connection:
+            roster = Roster(connection)
             for name in cleaned:
-                if name.casefold() not in listed:
-                    listed.add(name.casefold())
-                    new.append(name)
-            if len(listed) > MOST_PUPILS:
-                raise ProgressError(f"a station holds at most {MOST_PUPILS} pupils; erase some first")
-            if not self._exists():
-                with contextlib.closing(sqlite3.connect(":memory:")) as empty:
-                    empty.executescript(_SCHEMA)
-                    write_atomically(self.path, empty.serialize())
-            with self._opened() as database:
-                database.executemany("INSERT INTO pupils (name) VALUES (?)", [(name,) for name in new])
-        return new
+                if not roster.named(name):
+                    added.append(roster.add(name).name)
+                if added and len(roster.pupils) > MOST_PUPILS:
+                    message = _("a station holds at most {most} pupils; erase some first", most=MOST_PUPILS)
+                    raise ProgressError(message)
+        return added
 
-    def rename(self, name: str, new_name: str) -> None:
-        name, new_name = self.find(name), _clean(new_name)
-        if any(other != name and other.casefold() == new_name.casefold() for other in self.pupils()):
-            raise ProgressError(f"{new_name}: another pupil has that name; add a surname or an initial")
-        with self._opened() as database:
-            database.execute("UPDATE pupils SET name = ? WHERE name = ?", (new_name, name))
+    def rename(self, name: str, new_name: str) -> str:
+        """Returns the new name as it is listed."""
+        self.find(name)
+        new_name = clean_name(new_name)
+        with self.opened(write=True) as connection:
+            roster = Roster(connection)
+            pupil = _listed(roster, name)
+            if roster.named(new_name) not in (None, pupil):
+                raise ProgressError(
+                    _("{name}: another pupil has that name; add a surname or an initial", name=new_name)
+                )
+            roster.rename(pupil, new_name)
+        return new_name
+
+    def join(self, name: str, twin_name: str) -> str:
+        """Give a pupil who was listed twice one name, and the results of both. Returns that name."""
+        self.find(name)
+        with self.opened(write=True) as connection:
+            roster = Roster(connection)
+            pupil, twin = _listed(roster, name), _listed(roster, twin_name)
+            if pupil == twin:
+                raise ProgressError(_("{name}: choose two different pupils", name=pupil.name))
+            roster.join(pupil, twin)
+        return pupil.name
 
     def erase(self, names: Iterable[str]) -> list[str]:
-        """Remove pupils and their tries, all or none, leaving nothing of them in the file."""
+        """Remove pupils and their results, all or none. `database.tidy` then leaves no trace of them."""
         found = list(dict.fromkeys(self.find(name) for name in names))
         if found:
-            with self._opened() as database:
-                database.executemany("DELETE FROM pupils WHERE name = ?", [(name,) for name in found])
-                database.commit()
-                # Deleted rows are zeroed, but older copies can linger in pages that were split.
-                database.execute("VACUUM")
-        return found
+            with self.opened(write=True) as connection:
+                roster = Roster(connection)
+                for pupil in found:
+                    roster.erase(pupil)
+        return [pupil.name for pupil in found]
 
-    def find(self, name: str) -> str:
-        """A pupil's name as it is listed, from any letter case."""
-        wanted = _clean(name).casefold()
-        for pupil in self.pupils():
-            if pupil.casefold() == wanted:
-                return pupil
-        raise ProgressError(f"{name}: no such pupil; `fingerspell pupils` lists them")
+    def plan(self) -> Plan:
+        if not self.exists:
+            return Plan()
+        with self.opened() as connection:
+            try:
+                return Plan.from_json(connection.execute("SELECT plan FROM class").fetchone()[0])
+            except (ValueError, TypeError) as error:
+                raise sqlite3.DatabaseError from error
 
-    def record(self, tries: Iterable[Try]) -> None:
-        """Tries by anyone who is not listed are dropped."""
-        if not self._exists():
+    def set_plan(self, plan: Plan) -> None:
+        if plan != self.plan():
+            with self.opened(write=True) as connection:
+                connection.execute(
+                    "UPDATE class SET plan = ?, plan_turn = max(plan_turn + 1, ?)",
+                    (plan.to_json(), _milliseconds(None)),
+                )
+
+    def record(self, tries: Iterable[Try | WordTry]) -> None:
+        """All or none. Tries by anyone who is not listed are dropped."""
+        if not self.exists:
             return
-        with self._opened() as database:
-            database.executemany(_RECORD, map(asdict, tries))
+        with self.opened(write=True) as connection:
+            pupils = Roster(connection).pupils
+            by_key: dict[object, Pupil] = {key: pupil for pupil in pupils for key in pupil.keys}
+            by_key |= {pupil.name: pupil for pupil in pupils}
+            for one in tries:
+                if pupil := by_key.get(one.pupil):
+                    if isinstance(one, Try):
+                        _record_letter(connection, pupil, one)
+                    else:
+                        _record_word(connection, pupil, one)
+
+    def set_skin(self, pupil_id: int, skin: int) -> None:
+        if self.exists:
+            with self.opened(write=True) as connection:
+                if pupil := _with_key(connection, pupil_id):
+                    _note_latest(connection, pupil, "", "skin", skin, None)
+
+    def standing(self, pupil_id: int, alphabet: str) -> Standing:
+        if not self.exists:
+            return Standing()
+        with self.opened() as connection:
+            if not (pupil := _with_key(connection, pupil_id)):
+                return Standing()
+            letters = connection.execute(
+                f"SELECT letter, max(outcome = 1), max(activity != ? AND firsts) FROM letter_sums "
+                f"WHERE {pupil.rows} AND alphabet = ? GROUP BY letter",
+                (COPYING, alphabet),
+            ).fetchall()
+            recent = {}
+            for letter, _was_right, was_asked in letters:
+                if was_asked:
+                    rows = connection.execute(
+                        _RECENT.format(pupil.rows), (alphabet, letter, COPYING, RECENT_TRIES)
+                    ).fetchall()
+                    recent[letter] = [Outcome(outcome) for (outcome,) in reversed(rows)]
+            notes = dict(
+                connection.execute(
+                    f"SELECT subject, value FROM notes WHERE {pupil.rows} AND alphabet IN (?, '') "
+                    "ORDER BY rank, value",
+                    (alphabet,),
+                )
+            )
+        return Standing(
+            recent,
+            {letter for letter, was_right, _was_asked in letters if was_right},
+            notes.get("best pace"),
+            notes.get("reading pace"),
+            notes.get("last word", ""),
+            notes.get("skin"),
+        )
 
     def tallies(
-        self, pupil: str, last: int | None = None, activity: str | None = None
+        self, name: str, last: int | None = None, activity: str | None = None, week: str | None = None
     ) -> dict[str, dict[str, Tally]]:
         """By alphabet and letter, wherever the pupil has tried: all of the tries, or the `last` few."""
-        tallies: dict[str, dict[str, Tally]] = {}
-        with self._opened() as database:
-            (number,) = database.execute("SELECT max(id) FROM pupils WHERE name = ?", (pupil,)).fetchone()
-            key = ("", "")
-            # A short query for each letter, so that a long report never keeps the station from saving.
-            while key := database.execute(_NEXT_LETTER, (number, *key)).fetchone():
-                if counts := database.execute(_COUNT, (number, *key, activity, last or -1)).fetchall():
-                    missed, right, skipped = (
-                        sum(n for kind, _, n in counts if kind == each) for each in Outcome
-                    )
-                    seen_as = Counter({seen: count for _, seen, count in counts if seen})
-                    tallies.setdefault(key[0], {})[key[1]] = Tally(right, missed, skipped, seen_as)
-        return tallies
-
-    def _exists(self) -> bool:
-        try:
-            self.path.stat()
-        except FileNotFoundError:
-            return False
-        except OSError as error:
-            raise ProgressError(
-                f"{self.path}: {error.strerror}; only the station's group may use it"
-            ) from error
-        return True
-
-    @contextlib.contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
-        """A connection that commits on leaving. None is kept, so the file can be replaced by a backup."""
-        try:
-            address = f"{self.path.absolute().as_uri()}?mode=rw"
-            with contextlib.closing(sqlite3.connect(address, self._wait_seconds, uri=True)) as database:
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version != FORMAT:
-                    step = "upgrade Fingerspell" if version > FORMAT else "restore a copy, or move it away"
-                    raise ProgressError(f"{self.path}: format {version} is unknown here; {step}")
-                for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA"):
-                    database.execute(f"PRAGMA {pragma}")
-                with database:
-                    yield database
-        except sqlite3.Error as error:
-            code = error.sqlite_errorcode & 0xFF
-            if code == sqlite3.SQLITE_BUSY:
-                raise ProgressBusyError(f"{self.path}: another command is using it; try again") from error
-            damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-            step = "restore a copy, or move it away" if damaged else "run fingerspell doctor"
-            raise ProgressError(f"{self.path}: {error}; {step}") from error
+        with self.opened() as connection:
+            return letter_tallies(
+                connection, _listed(Roster(connection), name), Selection(last, activity, week)
+            )
 
 
-def _clean(name: str) -> str:
-    cleaned = " ".join(unicodedata.normalize("NFC", name).split())
-    if not (cleaned.isprintable() and 0 < len(cleaned) <= LONGEST_NAME):
-        raise ProgressError(f"{name[:80]!r}: a name must be 1 to {LONGEST_NAME} printable characters")
-    return cleaned
+def _listed(roster: Roster, name: str) -> Pupil:
+    if pupil := roster.named(clean_name(name)):
+        return pupil
+    raise _unknown(name)
+
+
+def _unknown(name: str) -> ProgressError:
+    return ProgressError(_("{name}: no such pupil; `fingerspell pupils` lists them", name=clean_name(name)))
+
+
+def _with_key(connection: sqlite3.Connection, key: int) -> Pupil | None:
+    return next((pupil for pupil in Roster(connection).pupils if key in pupil.keys), None)
+
+
+def _milliseconds(when: float | None) -> int:
+    return int(1000 * (when or time.time()))
+
+
+def _record_letter(connection: sqlite3.Connection, pupil: Pupil, one: Try) -> None:
+    day = datetime.date.fromtimestamp(one.when).toordinal() if one.when else 0
+    place = pupil.id, one.alphabet, one.letter, _milliseconds(one.when), secrets.randbits(31)
+    connection.execute(_RECORD, (*place, one.activity, one.outcome, one.seen_as, one.first, one.plan, day))
+
+
+def _record_word(connection: sqlite3.Connection, pupil: Pupil, one: WordTry) -> None:
+    connection.execute(
+        f"INSERT INTO words VALUES (?, ?, ?, ?, ?, ?) {database.BETTER_WORD}",
+        (pupil.id, one.plan, one.alphabet, one.activity, one.word, MERITS[one.outcome]),
+    )
+    if one.activity == SPELLING:
+        _note_latest(connection, pupil, one.alphabet, "last word", one.word, one.when)
+    if one.pace and one.activity == READING:
+        _note_latest(connection, pupil, one.alphabet, "reading pace", one.pace, one.when)
+    elif one.pace:
+        _note(connection, pupil, one.alphabet, "best pace", one.pace, one.pace)
+
+
+def _note_latest(
+    connection: sqlite3.Connection,
+    pupil: Pupil,
+    alphabet: str,
+    subject: str,
+    value: object,
+    when: float | None,
+) -> None:
+    (latest,) = connection.execute(
+        f"SELECT coalesce(max(rank), 0) FROM notes WHERE {pupil.rows} AND alphabet = ? AND subject = ?",
+        (alphabet, subject),
+    ).fetchone()
+    _note(connection, pupil, alphabet, subject, max(latest + 1, _milliseconds(when)), value)
+
+
+def _note(
+    connection: sqlite3.Connection, pupil: Pupil, alphabet: str, subject: str, rank: float, value: object
+) -> None:
+    connection.execute(
+        f"INSERT INTO notes VALUES (?, ?, ?, ?, ?) {database.HIGHER_NOTE}",
+        (pupil.id, alphabet, subject, rank, value),
+    )

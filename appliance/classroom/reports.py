@@ -143,7 +143,7 @@ def _rows(results: Results, language: str) -> list[tuple[str, list[Tally]]]:
 
 
 def _figure(tally: Tally) -> str:
-    return str(tally.percent_right) if tally.marked else "–" if tally.skipped else "·"
+    return str(tally.percent_right) if tally.asked else "·"
 
 
 def _mix_ups(results: Results, language: str) -> list[str]:

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from appliance.alphabets import Alphabet, load_alphabet
-from appliance.classroom.progress import Progress, Tally, name_order
+from appliance.classroom.names import name_order
+from appliance.classroom.progress import Progress, Tally
 
 MOST_MIX_UPS = 10
 

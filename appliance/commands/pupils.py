@@ -2,6 +2,7 @@
 
 import argparse
 
+from appliance.classroom.database import tidy
 from appliance.classroom.progress import Progress
 from appliance.station.home import Home
 
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"Added {', '.join(added)}." if added else "Already listed.")
         elif args.action == "erase":
             print(f"Erased {', '.join(progress.erase(args.names))}.")
+            tidy(progress.path)
         else:
-            progress.rename(args.name, args.new_name)
-            print(f"Renamed to {progress.find(args.new_name)}.")
+            print(f"Renamed to {progress.rename(args.name, args.new_name)}.")
     return 0

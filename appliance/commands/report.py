@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     home = Home.find()
     settings, _ = salvage_settings(home.settings)
     progress = Progress(home.progress)
-    pupils = [progress.find(name) for name in args.pupils] or progress.pupils()
+    pupils = [progress.find(name).name for name in args.pupils] or progress.pupils()
     if not pupils:
         raise ProgressError(
             "progress is kept only for listed pupils; add them with: fingerspell pupils add NAME"

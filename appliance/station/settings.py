@@ -99,6 +99,8 @@ class Settings:
     language: str = _setting("auto", _one_of("auto", "es", "en"))
     """Of the screens; `auto` follows the alphabet."""
     activity: str = _setting("free", _one_of(*ACTIVITIES))
+    skin: int = _setting(3, _whole(1, 6))
+    """The drawn hand's tone, from light to dark, for whoever has not chosen one."""
     gestures: bool = _setting(False, _switch)
     """Whether the SPACE and DELETE gestures count."""
     speech: bool = _setting(False, _switch)

@@ -14,6 +14,7 @@ import pytest
 from appliance.classroom.class_files import ClassFiles
 from appliance.classroom.progress import MOST_PUPILS, Outcome, Progress, Tally, Try
 
+ONE_RIGHT = Tally(right=1, asked=1, right_at_first=1)
 HOSTILE = ['=HYPERLINK("x")', "<script>alert(1)</script>", "O'Brien; DROP TABLE tries", "007", "Abril 2"]
 
 
@@ -95,14 +96,17 @@ def test_a_file_of_format_1_opens_whole(progress):
     shutil.copy(Path(__file__).with_name("fixtures") / "progress-1.sqlite", progress.path)
     progress.record(tries("Ángel", "Ñ", "+"))
     assert progress.pupils() == ["Ángel", "Zoe"]
-    assert progress.tallies("Ángel") == {"lsm": {"Ñ": Tally(2, 2, 1, {"N": 2})}, "asl": {"A": Tally(1)}}
+    assert progress.tallies("Ángel") == {
+        "lsm": {"Ñ": Tally(2, 2, 1, {"N": 2}, 3, 2)},
+        "asl": {"A": ONE_RIGHT},
+    }
 
 
 @pytest.mark.parametrize("damage", ["junk", "empty", "newer"])
 def test_a_damaged_or_newer_file_is_named_and_left_alone(fingerspell, practised, damage):
     if damage == "newer":
         with contextlib.closing(sqlite3.connect(practised.path)) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 3")
     else:
         practised.path.write_bytes(b"junk" * 999 * (damage == "junk"))
     before = practised.path.read_bytes()
@@ -119,7 +123,7 @@ def test_a_try_waits_while_a_teachers_command_has_the_file(practised):
         records.record(*tries("Zoe", "A", "+"))
     assert records.fault == ""
     records.poll(5)
-    assert practised.tallies("Zoe") == {"lsm": {"A": Tally(1)}}
+    assert practised.tallies("Zoe") == {"lsm": {"A": ONE_RIGHT}}
 
 
 WRITER = """
@@ -152,7 +156,7 @@ def test_the_terminal_report(fingerspell, practised):
     heading, *rows = (line.split() for line in output.splitlines()[3:8])
     table = {row[0]: dict(zip(heading, row[1:], strict=True)) for row in rows}
     assert [table[name]["M"] for name in ("Ángel", "Ñandú", "Zoe", "Class")] == ["25", "75", "·", "50"]
-    assert (status, table["Ángel"]["Ñ"], table["Class"]["All"]) == (0, "–", "50")
+    assert (status, table["Ángel"]["Ñ"], table["Class"]["All"]) == (0, "0", "44")
     assert output.splitlines()[-2:] == ["  N instead of M: 3", "  S instead of M: 1"]
 
 
@@ -172,7 +176,7 @@ def test_the_csv_report_and_its_filters(fingerspell, practised):
     rows = read_csv(fingerspell)
     assert len(rows) == 1 + 3 * (27 + 26)
     assert rows["Ángel", "LSM", "M"] == ["1", "3", "0", "25", "N S"]
-    assert rows["Ángel", "LSM", "Ñ"] == ["0", "0", "1", "", ""]
+    assert rows["Ángel", "LSM", "Ñ"] == ["0", "0", "1", "0", ""]
     assert rows["Zoe", "ASL", "A"][0] == "1"
     assert read_csv(fingerspell, "--last", 2)["Ángel", "LSM", "M"] == ["1", "1", "0", "50", "S"]
     assert read_csv(fingerspell, "--activity", "learn")["Ángel", "LSM", "M"][:3] == ["0", "0", "0"]
