@@ -1,30 +1,14 @@
 """Which example teaches which class. Alphabets that are trained together share their handshapes."""
 
 import collections
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import Alphabet
 from appliance.sighting import DELETE, NOTHING, SPACE
 from training.examples.example import DRAWN, Example
-
-NOT_STILL = {"lsm": ("Q", "X")}
-"""Moving letters whose handshape is no still letter's, so that it is "not a letter" when held."""
-
-_SAME = {letter: letter for letter in "BCDILORSTUVW"}
-_NEAR = {letter: letter for letter in "AEHY"}
-# (learner, lender): the lender's letter, and the learner's letter that it may stand for.
-BORROWED = {
-    ("lsm", "asl"): _SAME | _NEAR | {"K": "P"},
-    ("asl", "lsm"): _SAME | _NEAR | {"P": "K"},
-}
-# Formed differently, so not to be accepted; but of all the letters, the best guess for it.
-RESEMBLED = {
-    ("lsm", "asl"): {letter: letter for letter in "FGMN"},
-    ("asl", "lsm"): {letter: letter for letter in "FGMN"},
-}
 
 
 @dataclass(frozen=True)
@@ -32,6 +16,8 @@ class Curriculum:
     """The classes of each alphabet, laid side by side in one row of network outputs."""
 
     labels: dict[str, tuple[str, ...]]
+    alphabets: Mapping[str, Alphabet] = field(repr=False)
+    """By the same names as `labels`."""
 
     @property
     def sizes(self) -> list[int]:
@@ -45,12 +31,12 @@ class Curriculum:
         """The class that the example is a good one of, in `alphabet`."""
         label: str | None = example.label
         if example.alphabet != alphabet:
-            label = BORROWED.get((alphabet, example.alphabet), {}).get(example.label)
+            label = borrowings(self.alphabets[alphabet]).get(example.alphabet, {}).get(example.label)
         return label if label in self.labels[alphabet] else None
 
     def is_no_letter(self, example: Example, alphabet: str) -> bool:
         return example.label == NOTHING or (
-            example.alphabet == alphabet and example.label in NOT_STILL.get(alphabet, ())
+            example.alphabet == alphabet and example.label in not_letters(self.alphabets[alphabet])
         )
 
     def targets(self, examples: Sequence[Example]) -> np.ndarray:
@@ -60,15 +46,23 @@ class Curriculum:
             for row, example in zip(rows[:, self.columns(alphabet)], examples, strict=True):
                 if letter := self.letter(example, alphabet):
                     row[labels.index(letter)] = 1
-                elif (like := RESEMBLED.get((alphabet, example.alphabet), {}).get(example.label)) in labels:
-                    row[labels.index(str(like))] = 0.2
         return rows
 
 
-def in_order(alphabet: str, labels: Sequence[str]) -> tuple[str, ...]:
+def borrowings(alphabet: Alphabet) -> Mapping[str, Mapping[str, str]]:
+    """For each other alphabet: its letters that are made as one of ours, and which of ours that is."""
+    return alphabet.forms.get("borrows", {})
+
+
+def not_letters(alphabet: Alphabet) -> Sequence[str]:
+    """The moving letters whose handshape is no still letter's, so that it is "not a letter" when held."""
+    return alphabet.forms.get("not_letters", ())
+
+
+def in_order(alphabet: Alphabet, labels: Sequence[str]) -> tuple[str, ...]:
     """As the alphabet has them, with Ñ after N, and the gestures last."""
     last = (SPACE, DELETE, NOTHING)
-    known = load_alphabet(alphabet).letters
+    known = alphabet.letters
     return tuple(
         sorted(
             set(labels),

@@ -124,8 +124,8 @@ def test_a_signer_in_training_is_known_by_any_of_their_names_and_inside_a_crowd(
 @pytest.mark.parametrize(
     ("signers", "expected"),
     [
-        (["test"], {"itesm/s01 A", "tec J", "digits/many DIGIT3"}),
-        (["TUNE"], {"itesm/s02 A", "digits/many DIGIT5"}),
+        (["test"], {"itesm/s01 A", "digits/many DIGIT3"}),
+        (["TUNE"], {"itesm/s02 A", "tec J", "digits/many DIGIT5"}),
         (["s03", "tec"], {"itesm/s03 A", "tec J"}),
     ],
 )
@@ -282,7 +282,7 @@ def test_gestures_alone_make_a_report_and_pictures_can_be_kept_out(tmp_path, fin
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--signers", "anna"], "nobody here is called anna; give names like ana"),
+        (["--signers", "anna"], "anna: no such signer in the data; give names like ana"),
         (["--signers", "test"], "nothing to measure"),
         (["--against", shipped_model("asl")], "compare two models of lsm"),
         (["--model", shipped_model("asl"), "--alphabet", "lsm"], "leave out --alphabet"),

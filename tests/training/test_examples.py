@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from appliance.alphabets import shipped_alphabet
 from appliance.errors import MediaError
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
@@ -19,6 +20,7 @@ from training.sources import find_sources
 from training.tables import load_table
 from training.train import Request
 
+SHIPPED = {name: shipped_alphabet(name) for name in ("asl", "lsm")}
 letters = st.sampled_from(sorted(POSES))
 
 
@@ -59,7 +61,7 @@ def test_who_is_left_out_and_what_may_not_ship_is_not_learned_from(signer, label
 
 
 def test_alphabets_share_handshapes_not_names():
-    curriculum = Curriculum({"asl": ("K", "L", "P"), "lsm": ("L", "P")})
+    curriculum = Curriculum({"asl": ("K", "L", "P"), "lsm": ("L", "P")}, SHIPPED)
     rows = curriculum.targets(
         [example("asl", "K"), example("asl", "P"), example("lsm", "L"), example("", "NOTHING")]
     )

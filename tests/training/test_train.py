@@ -59,7 +59,7 @@ def test_the_export_scores_as_the_trained_branch_does():
     from training.networks import branches
 
     rng = np.random.default_rng(0)
-    for build in (branches.crop_branch, branches.feature_branch, branches.landmark_branch):
+    for build in (branches.crop_branch, branches.landmark_branch):
         branch = build(5)
         branch.set_weights([w + rng.uniform(0, 0.3, w.shape) * (w.ndim == 1) for w in branch.get_weights()])
         given = rng.random((2, *branch.input_shape[1:]), np.float32)

@@ -5,23 +5,26 @@ import json
 import sys
 from pathlib import Path
 
+from appliance.alphabets import DEFAULT_ALPHABET, shipped_names
+from appliance.commands.options import check_alphabet
 from appliance.errors import FingerspellError, ModelError
 from appliance.files import make_folder, write_atomically
-from appliance.reading.model import SHIPPED_ALPHABETS, Model, load_model, parse_labels, shipped_model
+from appliance.reading.model import Model, load_model, parse_labels, shipped_model
 from appliance.vision.tracker import TRACKERS, open_tracker
+from training.signers import split_names
 from training.sources import find_sources
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("data", type=Path, nargs="+", help="folders of [SIGNER/]LETTER/ photos and clips, or landmark files")
-    add("--alphabet", type=str.lower, choices=SHIPPED_ALPHABETS, help="whose shipped model (default: lsm)")
+    add("--alphabet", type=str.lower, choices=shipped_names(), help="whose shipped model (default: lsm)")
     add("--model", type=Path, metavar="FILE", help="the model to measure instead")
     add("--against", metavar="FILE", help="a second model to compare it with, or `shipped`")
     add("--labels", type=parse_labels, help="the labels of a plain --model, such as ABC or A,B,C")
     add(
         "--signers",
-        type=lambda text: [name.strip() for name in text.split(",") if name.strip()],
+        type=split_names,
         action="extend",
         default=[],
         metavar="NAMES",
@@ -73,10 +76,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _models(args: argparse.Namespace) -> list[Model]:
-    alphabet = args.alphabet or SHIPPED_ALPHABETS[0]
+    alphabet = args.alphabet or DEFAULT_ALPHABET
     first = load_model(args.model or shipped_model(alphabet), args.labels, alphabet)
-    if args.alphabet not in (None, first.alphabet):
-        raise ModelError(f"{first.name}: it reads {first.alphabet}, not {alphabet}; leave out --alphabet")
+    check_alphabet(first, args.alphabet)
     if not args.against:
         return [first]
     second = load_model(shipped_model(first.alphabet) if args.against == "shipped" else Path(args.against))

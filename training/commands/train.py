@@ -2,14 +2,15 @@
 
 import argparse
 import os
-import unicodedata
 from pathlib import Path
 
+from appliance.commands.options import check_alphabet
 from appliance.errors import FingerspellError
 from appliance.files import write_atomically
 from appliance.reading.model import SHIPPED_ALPHABETS, Model, load_model, shipped_model
-from training.sources import Source, find_sources, left_out
-from training.train import DEFAULT, NETWORKS, Request, train
+from training.networks import DEFAULT, NETWORKS
+from training.signers import check_names, split_names, with_roles
+from training.sources import Source, find_sources
 
 
 def default_cache() -> Path:
@@ -42,14 +43,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from training.train import Request, train  # `--help` works without the training extra
+
     base = None
     if args.base:
         shipped = args.base.lower() in SHIPPED_ALPHABETS
         base = load_model(shipped_model(args.base.lower()) if shipped else Path(args.base))
-        if args.alphabet not in (None, base.alphabet):
-            raise FingerspellError(
-                f"{base.name} reads {base.alphabet}, not {args.alphabet}; leave out --alphabet"
-            )
+        check_alphabet(base, args.alphabet)
     sources = find_sources(args.data)
     marked = {source.alphabet for source in sources} - {""}
     alphabet = base.alphabet if base else args.alphabet or (marked.pop() if len(marked) == 1 else "lsm")
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     if output.is_dir() or (output.exists() and not args.output):
         raise FingerspellError(f"{output} exists; name the file to write with --output")
 
-    aside = [_names(text, sources) for text in (args.leave_out, args.validate)]
+    aside = [_names(text, sources, alphabet) for text in (args.leave_out, args.validate)]
     request = Request(
         alphabet, args.cache, args.network, base, aside[0], aside[1], args.epochs, args.seed, args.any_terms
     )
@@ -69,20 +69,10 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _names(text: str, sources: list[Source]) -> frozenset[str]:
-    """A mistyped name is refused: that signer would be learned from, and then pass for a stranger."""
-    known = {part for s in sources for part in (s.signer, s.gesture, *s.signer.split("/"))}
-    tables = {source.signer for source in sources if source.kind == "table"}
-    names: set[str] = set()
-    for name in filter(None, map(str.strip, unicodedata.normalize("NFC", text).split(","))):
-        if name in known or name.partition("/")[0] in tables:
-            names.add(name)
-        elif name in ("test", "tune"):
-            names.update(
-                signer for group in (*SHIPPED_ALPHABETS, "other") for signer in left_out(group, name)
-            )
-        else:
-            raise FingerspellError(
-                f"{name}: no such signer in the data; give the name of the signer's folder"
-            )
-    return frozenset(names)
+def _names(text: str, sources: list[Source], alphabet: str) -> frozenset[str]:
+    from appliance.alphabets import load_alphabet
+    from training.curriculum import borrowings
+
+    names = split_names(text)
+    check_names(names, {name for source in sources for name in (source.signer, source.gesture) if name})
+    return frozenset(with_roles(names, [alphabet, *borrowings(load_alphabet(alphabet)), "other"]))

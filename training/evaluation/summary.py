@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from training.evaluation.figures import Figures
-from training.evaluation.selection import is_crowd
+from training.signers import is_crowd
 
 TITLES = {
     "best_right": "Best guess right",

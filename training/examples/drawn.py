@@ -9,9 +9,12 @@ from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import REST, Alphabet
 from appliance.drawn.rendering import Look, draw_hand, place
-from appliance.vision.hand import FINGERS
+from appliance.sighting import NOTHING
 from training import skeleton
+from training.curriculum import Curriculum, not_letters
 from training.examples import vary
+from training.examples.example import DRAWN, Example
+from training.examples.tracking import CachedTracker
 
 SIZE = 288
 _STRAIGHT, _CLOSED = (0, 3, 0, 0), (0, 78, 104, 40)
@@ -29,12 +32,25 @@ GESTURES: dict[str, tuple[Any, tuple[int, ...]]] = {
     "horns": ([_THUMB_IN, _SPREAD[0], _CLOSED, _CLOSED, _SPREAD[3]], (0,)),
     "middle finger": ([_THUMB_IN, _CLOSED, _STRAIGHT, _CLOSED, _CLOSED], (0,)),
 }
-# How learners commonly bend a letter: toward another letter, in these fingers.
-VARIANTS = {
-    ("asl", "K"): ("V", ("index", "middle")),
-    ("lsm", "P"): ("V", ("index", "middle")),
-    ("asl", "D"): ("L", ("ring", "little")),
-}
+PICTURES = 40  # of each letter, and twice as many of each gesture
+
+
+def drawn_examples(curriculum: Curriculum, tracker: CachedTracker, share: float) -> list[Example]:
+    """The drawn hand's version of each alphabet's `labels` that it knows, and its other gestures."""
+    count = max(2, round(share * PICTURES))
+    batches = [("", NOTHING, name, gesture_pictures(name, 2 * count)) for name in GESTURES]
+    for name, known in curriculum.labels.items():
+        alphabet = curriculum.alphabets[name]
+        for letter in (*known, *not_letters(alphabet), REST):
+            if letter in alphabet.poses:
+                label = NOTHING if letter == REST else letter
+                batches.append((name, label, "", letter_pictures(alphabet, letter, count)))
+    return [
+        Example(its, label, DRAWN, hands, picture, gesture)
+        for its, label, gesture, pictures in batches
+        for picture, hands in (tracker.track(pixels, 3) for pixels in pictures)
+        if hands
+    ]
 
 
 def letter_pictures(alphabet: Alphabet, letter: str, count: int) -> Iterator[np.ndarray]:
@@ -42,9 +58,6 @@ def letter_pictures(alphabet: Alphabet, letter: str, count: int) -> Iterator[np.
     rng = np.random.default_rng(list(f"{alphabet.name} {letter}".encode()))
     for _ in range(count):
         pose = alphabet.poses[letter]
-        if donors := VARIANTS.get((alphabet.name, letter)):
-            shares = np.array([name in donors[1] for name in FINGERS]) * min(1, rng.uniform(0, 1.5))
-            pose = vary.grafted(pose[None], alphabet.poses[donors[0]][None], shares[None])[0]
         yield _picture(rng, _turned_forward(rng, pose), turn=0.4 if letter == REST else 0.18)
 
 

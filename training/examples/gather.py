@@ -2,29 +2,26 @@
 
 import collections
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from tqdm import tqdm
 
-from appliance.alphabets import REST, load_alphabet
+from appliance.alphabets import load_alphabet
 from appliance.errors import MediaError
 from appliance.media import load_picture, video_frames
 from appliance.reading.model import SHIPPED_ALPHABETS
-from appliance.sighting import NOT_LETTERS, NOTHING
+from appliance.sighting import NOT_LETTERS
 from appliance.vision.hand import Hand
-from training.curriculum import NOT_STILL
-from training.examples import drawn
-from training.examples.example import DRAWN, Example
+from training.examples.example import Example
 from training.examples.tracking import CachedTracker
 from training.sources import Source
 from training.tables import load_table
 
 CLIP_FPS = 4  # neighbouring frames teach nothing new
 MOST_CLIP_FRAMES = 60
-MOST_LOOKS = 20
-DRAWN_PICTURES = 40  # of each letter, and twice as many of each gesture
+MOST_LOOKS = 10
 
 
 @dataclass
@@ -83,32 +80,13 @@ def track_all(found: Survey, tracker: CachedTracker, varied: bool) -> tuple[list
     for source, its in tqdm(found.pictured, "tracking", unit="file", mininterval=1):
         # A signer's only photo of a letter is worth more looks than one of forty alike.
         alike = takes[its, source.signer, source.label] * (CLIP_FPS if source.kind == "clip" else 1)
-        looks = max(4, round(MOST_LOOKS / alike**0.5)) if varied else 1
+        looks = max(3, round(MOST_LOOKS / alike**0.5)) if varied else 1
         tracked = _tracked(
             _pictures(source), tracker, looks, its, source.label, source.signer, source.gesture
         )
         examples += tracked
         handless += [] if tracked else [source]
     return examples, handless
-
-
-def drawn_examples(
-    labels: Mapping[str, Sequence[str]], tracker: CachedTracker, share: float
-) -> list[Example]:
-    """The drawn hand's version of each alphabet's `labels` that it knows, and its other gestures."""
-    count = max(2, round(share * DRAWN_PICTURES))
-    batches = [("", NOTHING, name, drawn.gesture_pictures(name, 2 * count)) for name in drawn.GESTURES]
-    for name, known in labels.items():
-        alphabet = load_alphabet(name)
-        for letter in (*known, *NOT_STILL.get(name, ()), REST):
-            if letter in alphabet.poses:
-                label = NOTHING if letter == REST else letter
-                batches.append((name, label, "", drawn.letter_pictures(alphabet, letter, count)))
-    return [
-        example
-        for its, label, gesture, pictures in tqdm(batches, "drawing", unit="shape", mininterval=1)
-        for example in _tracked(pictures, tracker, 3, its, label, DRAWN, gesture)
-    ]
 
 
 def _tracked(

@@ -25,10 +25,6 @@ def pose(example: Example) -> np.ndarray:
     return example.hands[0].pose
 
 
-def features(example: Example) -> np.ndarray:
-    return np.asarray(example.hands[0].features, np.float32)
-
-
 class Sampler:
     """Draws examples, balanced by letter and signer, and varies them."""
 
@@ -59,9 +55,6 @@ class Sampler:
         alike &= (vary.palm_axes(poses)[:, 2] * vary.palm_axes(poses[donors])[:, 2]).sum(axis=1) > 0.3
         shares = (rng.random((len(drawn), 1)) + rng.normal(0, 0.15, (len(drawn), 5))).clip(0, 1)
         return vary.reposed(rng, vary.grafted(poses, poses[donors], shares * alike[:, None]), TURN, MIRRORED)
-
-    def features(self, rng: np.random.Generator, drawn: np.ndarray) -> np.ndarray:
-        return np.array([hand.features for _, hand in self._hands(rng, drawn)]).astype(np.float32)
 
     def crops(self, rng: np.random.Generator, drawn: np.ndarray) -> np.ndarray:
         crops = [self._crop(rng, example, hand) for example, hand in self._hands(rng, drawn)]

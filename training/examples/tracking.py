@@ -1,41 +1,42 @@
 """Tracking training pictures, many times over, so that the networks learn the tracker's own errors."""
 
+import contextlib
+import functools
 import hashlib
 import io
-import zipfile
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from appliance import vision
 from appliance.files import write_atomically
 from appliance.vision import landmarks
 from appliance.vision.hand import Hand
+from appliance.vision.network import NETWORKS_FOLDER
 from appliance.vision.region import Region
 from appliance.vision.tracker import LiteTracker
 from training.examples import vary
 
-VERSION = 1  # raise it when the tracker or the variations change, so that cached results are not used
 LARGEST_SIDE = 320  # what is kept in memory of each picture
+_PROBE_LOOKS = 12
 
 
 class CachedTracker:
-    """The cache is keyed by content, and holds landmarks and features but no pictures."""
+    """The cache holds landmarks and no pictures. It is keyed by the picture and the tracker."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder / f"tracked-{VERSION}"
+        self.folder = folder
         self._tracker = LiteTracker()
         self._landmarker = landmarks.Landmarker()
+        self._networks = _digest(path.read_bytes() for path in sorted(NETWORKS_FOLDER.glob("*.tflite")))
 
     def track(self, pixels: np.ndarray, looks: int) -> tuple[np.ndarray, list[Hand]]:
         """The part of the picture round its hand, and up to `looks` readings of that hand, or none."""
-        digest = hashlib.sha256(pixels.tobytes()).hexdigest()[:32]
-        path = self._folder / f"{digest}-{looks}.npz"
-        try:
-            hands = _load(path)
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-            hands = self._readings(pixels, looks, np.random.default_rng(int(digest, 16)))
-            _save(path, hands)
+        hands = self._cached(pixels, [self._finding], lambda: filter(None, [self._tracker.find(pixels)]))
+        if hands and looks > 1:
+            hands += self.looks(pixels, hands[0], looks - 1)
         if not hands or max(pixels.shape) <= LARGEST_SIDE:
             return pixels, hands
         around = Region.of_box(hands[0].box, 1.8)
@@ -43,37 +44,60 @@ class CachedTracker:
         inward = cv2.invertAffineTransform(around.to_picture(size))
         return around.cut(pixels, size), [vary.moved(hand, inward) for hand in hands]
 
-    def _readings(self, pixels: np.ndarray, looks: int, rng: np.random.Generator) -> list[Hand]:
-        first = self._tracker.find(pixels)
-        if first is None:
-            return []
-        hands = [first]
-        side_px = 1.4 * Region.of_landmarks(first.points).side
-        for _ in range(looks - 1):
-            size = int(rng.uniform(110, 340))
-            affine = vary.warp(rng, first, side_px, size, turn=0.14)
-            exact = Region.of_landmarks(vary.moved(first, affine).points)
-            # A live region comes from the frame before, so it is never quite right.
-            x, y = rng.normal((exact.x, exact.y), 0.03 * exact.side)
-            region = Region(x, y, exact.side * np.exp(rng.normal(0, 0.07)), rng.normal(exact.angle, 0.1))
-            hand = self._landmarker.locate(vary.refilmed(rng, pixels, affine, size), region).hand
-            if hand.presence >= landmarks.PRESENT:
-                hands.append(vary.moved(hand, cv2.invertAffineTransform(affine)))
-        return [Hand(h.points, h.left, features=np.asarray(h.features, np.float16)) for h in hands]
+    def looks(self, pixels: np.ndarray, hand: Hand, count: int) -> list[Hand]:
+        """Up to `count` readings of a hand whose place is known, each as another camera would film it."""
+
+        def present() -> Iterable[Hand]:
+            rng = np.random.default_rng(int(picture_digest(pixels), 16))
+            seen = (self._look(rng, pixels, hand) for _ in range(count))
+            return (each for each in seen if each.presence >= landmarks.PRESENT)
+
+        return self._cached(pixels, [self._looking, hand.points.tobytes(), bytes([count])], present)
+
+    def _look(self, rng: np.random.Generator, pixels: np.ndarray, hand: Hand) -> Hand:
+        size = int(rng.uniform(110, 340))
+        affine = vary.warp(rng, hand, 1.4 * Region.of_landmarks(hand.points).side, size, turn=0.14)
+        exact = Region.of_landmarks(vary.moved(hand, affine).points)
+        # A live region comes from the frame before, so it is never quite right.
+        x, y = rng.normal((exact.x, exact.y), 0.03 * exact.side)
+        region = Region(x, y, exact.side * np.exp(rng.normal(0, 0.07)), rng.normal(exact.angle, 0.1))
+        seen = self._landmarker.locate(vary.refilmed(rng, pixels, affine, size), region).hand
+        return vary.moved(seen, cv2.invertAffineTransform(affine))
+
+    @functools.cached_property
+    def _finding(self) -> bytes:
+        """Changes with the networks, and with the code that searches a photo."""
+        code = sorted(Path(vision.__file__).parent.glob("*.py"))
+        return _digest([self._networks.encode(), *(path.read_bytes() for path in code)]).encode()
+
+    @functools.cached_property
+    def _looking(self) -> bytes:
+        """Changes with the networks, and with anything else that changes the looks at one fixed picture."""
+        rng = np.random.default_rng(0)
+        pixels = cv2.resize(rng.integers(0, 256, (12, 12, 3), np.uint8), (240, 240))
+        hand = Hand(rng.uniform(70, 170, (21, 3)).astype(np.float32), left=False)
+        seen = (self._look(rng, pixels, hand).points.tobytes() for _ in range(_PROBE_LOOKS))
+        return _digest([self._networks.encode(), *seen]).encode()
+
+    def _cached(self, pixels: np.ndarray, key: list[bytes], read: Callable[[], Iterable[Hand]]) -> list[Hand]:
+        path = self.folder / "tracked" / f"{picture_digest(pixels)}-{_digest(key)[:16]}.npy"
+        with contextlib.suppress(OSError, ValueError, EOFError):
+            return _hands(np.load(path))
+        rows = np.array([[hand.left, *hand.points.flat] for hand in read()], np.float32)
+        content = io.BytesIO()
+        np.save(content, rows)
+        write_atomically(path, content.getvalue())
+        return _hands(rows)
 
 
-def _load(path: Path) -> list[Hand]:
-    with np.load(path) as file:
-        columns = zip(file["points"], file["left"].tolist(), file["features"], strict=True)
-        return [Hand(points, left, features=features) for points, left, features in columns]
+def picture_digest(pixels: np.ndarray) -> str:
+    """What the names of a picture's files in the cache start with."""
+    return _digest([pixels.tobytes()])
 
 
-def _save(path: Path, hands: list[Hand]) -> None:
-    content = io.BytesIO()
-    np.savez(
-        content,
-        points=np.array([hand.points for hand in hands]),
-        left=np.array([hand.left for hand in hands]),
-        features=np.array([hand.features for hand in hands]),
-    )
-    write_atomically(path, content.getvalue())
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:32]
+
+
+def _hands(rows: np.ndarray) -> list[Hand]:
+    return [Hand(row[1:].reshape(21, 3), bool(row[0])) for row in rows]

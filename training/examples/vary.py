@@ -28,7 +28,7 @@ def moved(hand: Hand, affine: np.ndarray) -> Hand:
     area = np.linalg.det(affine[:, :2])
     flat = hand.points[:, :2] @ affine[:, :2].T + affine[:, 2]
     points = np.column_stack([flat, hand.points[:, 2] * abs(area) ** 0.5]).astype(np.float32)
-    return Hand(points, hand.left != bool(area < 0), hand.presence, features=hand.features)
+    return Hand(points, hand.left != bool(area < 0), hand.presence)
 
 
 def refilmed(rng: np.random.Generator, picture: np.ndarray, affine: np.ndarray, size: int) -> np.ndarray:
@@ -39,6 +39,9 @@ def refilmed(rng: np.random.Generator, picture: np.ndarray, affine: np.ndarray, 
     picture = cv2.LUT(picture, (255 * curve).clip(0, 255).astype(np.uint8)[None])
     if rng.random() < 0.3:
         picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.3) * size / 200)
+    elif rng.random() < 0.25:  # a hand that is moving, as in fluent spelling
+        reach = 1 + 2 * round(rng.uniform(0.006, 0.022) * size)
+        picture = cv2.blur(picture, (reach, 1) if rng.random() < 0.5 else (1, reach))
     y, x = rng.integers(0, _LARGEST_PICTURE, 2)
     strength = rng.uniform(0, 5) / 16
     return cv2.addWeighted(picture, 1, _noise()[y : y + size, x : x + size], strength, -128 * strength)

@@ -6,7 +6,6 @@ import numpy as np
 
 from appliance.reading.classifier import CROP, POSE
 from appliance.vision.hand import BONES
-from appliance.vision.landmarks import FEATURES
 from training.backend import keras
 from training.networks.papers import ARCHITECTURE_5_FILTERS
 
@@ -27,15 +26,6 @@ def landmark_branch(outputs: int, width: int = 384) -> Any:
     for units, dropped in ((width, 0.2), (128, 0.1)):
         body += [layers.Dense(units, use_bias=False), *_activation(), layers.Dropout(dropped)]
     return keras.Sequential([keras.Input(POSE), *body, layers.Dense(outputs)])
-
-
-def feature_branch(outputs: int) -> Any:
-    """Reads the landmark network's own feature map, which has seen far more hands than we have."""
-    body = [layers.SpatialDropout2D(0.1)]
-    for filters, kernel, stride in ((96, 2, 2), (96, 3, 1), (128, 3, 1)):
-        body += [layers.Conv2D(filters, kernel, stride, use_bias=False), *_activation()]
-    body += [layers.GlobalAveragePooling2D(), layers.Dropout(0.2)]
-    return keras.Sequential([keras.Input(FEATURES), *body, layers.Dense(outputs)])
 
 
 def describe_pose(pose: Any) -> Any:

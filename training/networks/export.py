@@ -20,7 +20,7 @@ from training.networks.head import Summary
 from training.networks.joined import BRANCHES, GATE
 
 # Chosen on the tuning signers; docs/accuracy.md has the method.
-VOTES = {"landmarks": 0.55, "features": 0.35, "crop": 0.4}
+VOTES = {"landmarks": 0.9, "crop": 0.4}
 ALONE = 1.2  # the landmark branch's weight when it votes alone
 GATE_OFFSET = -1.0  # strangers' letters look odder than those that the gate learned from
 THRESHOLD = 0.8

@@ -1,5 +1,6 @@
 """The training loop: seeded, with progress, early stopping and a checkpoint after every epoch."""
 
+import hashlib
 import io
 import json
 import sys
@@ -13,6 +14,7 @@ from tqdm import tqdm
 
 from appliance.files import write_atomically
 from training.backend import keras, tf
+from training.examples.example import Example
 
 Batch = tuple[np.ndarray, np.ndarray]
 """Inputs, and a row of targets for each: a weight at the right class of each head that it teaches."""
@@ -34,6 +36,19 @@ class Course:
     smoothing: float = 0.0
     patience: int | None = None
     """Stop after this many epochs without a better validation loss, and go back to the best."""
+
+
+def checkpoint_folder(cache: Path, options: object, examples: Iterable[Example]) -> Path:
+    """One folder for these examples, these options and this code. Alphabets trained together share it."""
+    digest = hashlib.sha256(repr(options).encode())
+    for example in examples:
+        digest.update(repr(example).encode(errors="replace"))
+        digest.update(b"".join(hand.points.tobytes() for hand in example.hands))
+    training = Path(__file__).parents[1]
+    code = [training / "curriculum.py", *training.glob("examples/*.py"), *training.glob("networks/*.py")]
+    for path in sorted(code):
+        digest.update(path.read_bytes() if path.stem not in ("export", "head", "gather") else b"")
+    return cache / "checkpoints" / digest.hexdigest()[:16]
 
 
 def annealed(peak: float, steps: int, decay: float = 0.05) -> Any:

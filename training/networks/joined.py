@@ -1,4 +1,4 @@
-"""The default recipe: three branches that vote on the letter, and one that asks whether it is one."""
+"""The default recipe: two branches that vote on the letter, and one that asks whether it is one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ SMOOTHING = 0.08  # some labels are wrong, and no branch should be able to overr
 
 @dataclass(frozen=True)
 class Branch:
+    input: str
+    """As a model file names it."""
     build: Callable[[int], Any]
     plain: Callable[[Example], np.ndarray]
     varied: Callable[[inputs.Sampler, np.random.Generator, np.ndarray], np.ndarray]
@@ -32,9 +34,8 @@ class Branch:
 
 
 BRANCHES = {
-    "landmarks": Branch(branches.landmark_branch, inputs.pose, inputs.Sampler.poses, 256, 6, 3e-3),
-    "features": Branch(branches.feature_branch, inputs.features, inputs.Sampler.features, 64, 1.5, 3e-3),
-    "crop": Branch(branches.crop_branch, inputs.crop, inputs.Sampler.crops, 32, 1.5, 3e-3),
+    "landmarks": Branch("pose", branches.landmark_branch, inputs.pose, inputs.Sampler.poses, 256, 6, 3e-3),
+    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 32, 1.5, 3e-3),
 }
 LEAST_STEPS = 12  # an epoch, so that a small data set still gets enough of them
 
