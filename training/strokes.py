@@ -1,5 +1,6 @@
 """Recordings of landmarks over time, with no pictures."""
 
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ import numpy as np
 
 from appliance.errors import MediaError
 from appliance.reading.classifier import Classifier
-from appliance.reading.model import clean_label
 from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
 
@@ -19,11 +19,13 @@ class Stroke:
     name: str
     signer: str
     label: str
+    """The text that it spells. DEL is a Spanish word here, not the DELETE gesture."""
     seconds: np.ndarray
     points: np.ndarray
     """Frames × 21 × 3, as an unmirrored camera sees a right hand; NaN in a frame without one."""
     batch: str = ""
     take: int = 0
+    """Its place in its batch, in a file that names batches."""
 
     def sightings(self, classifier: Classifier, fps: float | None = None) -> Iterator[Sighting]:
         """Scored by the model's landmark branch, and thinned to the frames nearest `fps` a second."""
@@ -49,11 +51,11 @@ def load_strokes(path: Path) -> list[Stroke]:
             Stroke(
                 f"{path.name}#{clip}",
                 f"{path.stem}/{table['signer'][clip]}",
-                clean_label(str(letter)),
+                unicodedata.normalize("NFC", str(letter).strip()).upper(),
                 table["seconds"][table["clip"] == clip],
                 points[table["clip"] == clip],
                 str(table["batch"][clip]) if "batch" in table else "",
-                int(table["take"][clip]) if "take" in table else 0,
+                int(table["take"][clip]) if "batch" in table else 0,
             )
             for clip, letter in enumerate(table["letter"])
         ]
