@@ -5,8 +5,8 @@ BIN := .venv/bin
 MEDIAPIPE := .venv-mediapipe/bin
 LEFT_OUT := build/left-out
 
-.PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-arm test-vm \
-	screenshots models left-out tracker poses movements accuracy teacher words marking bench reproduce
+.PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 test-arm \
+	test-vm screenshots pack models left-out tracker poses movements accuracy teacher words marking bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -44,7 +44,7 @@ test-mediapipe: .venv-mediapipe/ready
 test-bookworm:
 	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm tests --ignore tests/training --ignore tests/deploy
 
-# Long checks. The last two need root.
+# Long checks. The last three need root.
 
 test-packaging: .venv/dev
 	$(BIN)/pytest -m slow tests/deploy/test_packaging.py
@@ -54,6 +54,9 @@ test-kills: .venv/dev
 
 test-soak: .venv/dev
 	$(BIN)/pytest -m slow -s tests/station/test_soak.py
+
+test-picamera2: .venv/dev
+	$(BIN)/pytest -m slow -s tests/deploy/test_camera_library.py
 
 test-arm: .venv/dev
 	$(BIN)/pytest -m slow tests/deploy/test_arm.py
@@ -77,9 +80,14 @@ tracker: .venv/dev
 
 poses: .venv/dev
 	$(BIN)/python -m tools.poses $(DATA) --sheets docs/images
+	$(MAKE) pack
 
 movements: .venv/dev
 	$(BIN)/python -m tools.movements $(DATA)
+	$(MAKE) pack
+
+pack: .venv/dev
+	$(BIN)/python -m tools.pack
 
 # The figures in the docs
 

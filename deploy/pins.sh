@@ -6,7 +6,7 @@
 # What a release newly needs goes here too, so that a bundle can upgrade a station that has no network.
 WHEELS=(
     ai-edge-litert==2.4.1 opencv-python-headless==4.11.0.86
-    jinja2==3.1.6 markupsafe==3.0.2 polib==1.2.0 segno==1.6.6 tomlkit==0.13.3
+    flatbuffers==26.12.11 jinja2==3.1.6 markupsafe==3.0.2 polib==1.2.0 segno==1.6.6 tomlkit==0.13.3
 )
 WHEEL_PLATFORMS=(manylinux_2_27 manylinux2014)
 

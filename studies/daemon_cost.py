@@ -1,7 +1,7 @@
 """What the whole daemon costs, with a 1080p screen and the OLED: `python -m studies.daemon_cost CLIP`.
 
 The screen is a file in place of /dev/fb0, and the OLED is luma's driver on a bus that leads nowhere.
-Linux only. The method is in docs/station.md.
+Linux only. The method is in docs/measurements.md.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,7 @@ import numpy as np
 
 from appliance.bench.machine import peak_memory_mb
 from appliance.bench.scenes import as_from_a_camera
+from appliance.devices.cameras.camera import Camera
 from appliance.devices.cameras.playback import Playback
 from appliance.devices.device import Scene
 from appliance.devices.displays.framebuffer import Framebuffer, Geometry
@@ -75,7 +76,7 @@ def measure_daemon(clip: Path, model_file: Path, rounds: int = 3) -> DaemonCost:
     turns = [(_bare(model, frames), _daemon_cpu_ms(model, frames)) for _ in range(rounds)]
     daemon_ms = statistics.median(cpu_ms for _, cpu_ms in turns)
     slowdown = max(1000 * PI_FRAME_SECONDS / daemon_ms, 1.0)
-    with _station(model, Playback(str(clip), frames, live=True)) as (station, equipment, screen):
+    with _station(model, lambda: Playback(str(clip), frames, live=True)) as (station, equipment, screen):
         station.step()
         with _slowed(slowdown):
             station.run()
@@ -93,6 +94,17 @@ def measure_daemon(clip: Path, model_file: Path, rounds: int = 3) -> DaemonCost:
         turns[0][0][1],
         " ".join(equipment.words),
     )
+
+
+def live_peak_memory_mb(model: Model, open_camera: Callable[[], Camera], frames: int) -> float | None:
+    """This process's, once a station has read that many frames. Call it first thing in a fresh process."""
+    process.share_one_heap()
+    with _station(model, open_camera) as (station, equipment, _):
+        while station.status().frames < frames:
+            station.step()
+            for message in equipment.feed.faults.values():
+                raise FingerspellError(message)
+    return peak_memory_mb()
 
 
 class _Screen(Framebuffer):
@@ -120,10 +132,12 @@ class _Listening(Equipment):
 
 
 @contextlib.contextmanager
-def _station(model: Model, camera: Playback) -> Iterator[tuple[Station, _Listening, _Screen]]:
+def _station(
+    model: Model, open_camera: Callable[[], Camera]
+) -> Iterator[tuple[Station, _Listening, _Screen]]:
     with tempfile.TemporaryDirectory() as folder:
         home, screen = Home.at(Path(folder)), _Screen(Path(folder, "fb0"))
-        equipment = _Listening(home, lambda: camera, [screen, Oled(bus=_NoBus())])
+        equipment = _Listening(home, open_camera, [screen, Oled(bus=_NoBus())])
         settings = LiveSettings(home.settings, {"alphabet": model.alphabet, "displays": "none"})
         station = Station(home, settings, OneModel(model), equipment)
         try:
@@ -147,7 +161,7 @@ def _bare(model: Model, frames: list[Frame]) -> tuple[float, str]:
 
 
 def _daemon_cpu_ms(model: Model, frames: list[Frame]) -> float:
-    with _station(model, Playback("", frames)) as (station, equipment, screen):
+    with _station(model, lambda: Playback("", frames)) as (station, equipment, screen):
         # Opening the devices and painting the whole screen happen once a day, not once a clip.
         while not (screen.delays_seconds and all(keeper.description for keeper in equipment.keepers)):
             if not station.step():
@@ -202,7 +216,7 @@ def _once(clip: Path, model: Model, piped: bool) -> tuple[float, float | None]:
     process.share_one_heap()
     decoded = itertools.islice(video_frames(clip), MOST_FRAMES)
     frames = iter(lambda: pickle.load(sys.stdin.buffer), None) if piped else decoded
-    with _station(model, Playback(str(clip), frames, fast=True)) as (station, _, _):
+    with _station(model, lambda: Playback(str(clip), frames, fast=True)) as (station, _, _):
         while station.step() and not station.status().frames:
             pass
         first_frame_at = time.monotonic()

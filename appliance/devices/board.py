@@ -8,16 +8,19 @@ from pathlib import Path
 
 from appliance.activities.view import Fault
 from appliance.devices.fault import Faults
+from appliance.translation import N_, _
 
-LEAST_FREE_BYTES = (
-    2**20
-)  # a change of progress or settings needs a few pages; with less than this, one soon fails
+LEAST_FREE_BYTES = 2**20  # a change of progress or settings needs a few pages; with less, one soon fails
 THERMAL_ZONE = Path("/sys/class/thermal/thermal_zone0/temp")
-_REPLACE = "reboot, and if it stays so, replace the card"
-CARD_FULL_ADVICE = "the card is full; delete files or old models (fingerspell model remove)"
-CARD_READ_ONLY_ADVICE = f"the card is read-only; {_REPLACE}"
+CARD_FULL_ADVICE = N_("the card is full; delete files or old models (fingerspell model remove)")
+CARD_READ_ONLY_ADVICE = N_("the card is read-only; reboot, and if it stays so, replace the card")
 # Raspberry Pi's bit table for `vcgencmd get_throttled`. The same bit plus 16 means "since boot".
-_FLAGS = {0: "under-voltage", 1: "speed capped", 2: "throttled", 3: "at the soft temperature limit"}
+_FLAGS = {
+    0: (N_("under-voltage since boot"), N_("under-voltage now")),
+    1: (N_("speed capped since boot"), N_("speed capped now")),
+    2: (N_("throttled since boot"), N_("throttled now")),
+    3: (N_("at the soft temperature limit since boot"), N_("at the soft temperature limit now")),
+}
 
 
 def temperature_celsius() -> float | None:
@@ -36,17 +39,13 @@ def peak_memory_bytes() -> int | None:
 
 
 def throttling() -> list[str] | None:
-    """What holds or has held a Pi back, such as "under-voltage now". None on any other computer."""
+    """What holds or has held a Pi back, such as "under-voltage now", for `_`. None on other computers."""
     try:
         answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=2)
         bits = int(answer.stdout.partition("=")[2], 16)
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
-    return [
-        f"{name} {'now' if bits >> bit & 1 else 'since boot'}"
-        for bit, name in _FLAGS.items()
-        if bits >> bit & 0x10001
-    ]
+    return [texts[bits >> bit & 1] for bit, texts in _FLAGS.items() if bits >> bit & 0x10001]
 
 
 def card_faults(folder: Path) -> Faults:
@@ -54,9 +53,10 @@ def card_faults(folder: Path) -> Faults:
     existing = next(path for path in (folder, *folder.absolute().parents) if os.path.exists(path))  # noqa: PTH110
     try:
         if hasattr(os, "statvfs") and os.statvfs(existing).f_flag & os.ST_RDONLY:
-            return {Fault.CARD_READ_ONLY: f"{folder}: {CARD_READ_ONLY_ADVICE}"}
+            return {Fault.CARD_READ_ONLY: f"{folder}: {_(CARD_READ_ONLY_ADVICE)}"}
         if shutil.disk_usage(existing).free < LEAST_FREE_BYTES:
-            return {Fault.CARD_FULL: f"{folder}: {CARD_FULL_ADVICE}"}
+            return {Fault.CARD_FULL: f"{folder}: {_(CARD_FULL_ADVICE)}"}
     except OSError as error:
-        return {Fault.STORAGE: f"{folder}: {error.strerror}; {_REPLACE}"}
+        advice = _("reboot, and if it stays so, replace the card")
+        return {Fault.STORAGE: f"{folder}: {error.strerror}; {advice}"}
     return {}

@@ -12,7 +12,7 @@ if [[ ! $venv/ready -nt deploy/pins.sh || ! $venv/ready -nt $0 ]]; then
     "${PYTHON:-python3.11}" -m venv "$venv"
     "$venv/bin/pip" install --quiet --no-deps "${WHEELS[@]}" "${BOOKWORM_VERSIONS[@]}" --editable .
     "$venv/bin/pip" install --quiet --no-warn-conflicts pytest pytest-timeout pytest-xdist hypothesis gpiozero \
-        flatbuffers smbus2 cbor2 soupsieve click itsdangerous cffi jaraco.functools more-itertools six
+        smbus2 cbor2 soupsieve click itsdangerous cffi jaraco.functools more-itertools six
     touch "$venv/ready"
 fi
 exec "$venv/bin/pytest" "$@"

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import os
 import struct
 import sys
 import threading
@@ -13,7 +14,8 @@ import numpy as np
 import smbus2
 
 from appliance.devices import device
-from appliance.devices.cameras import feed
+from appliance.devices.cameras import feed, webcam
+from tests.devices.sensors import RIBBON_ID, SENSORS, WEBCAM_ID
 
 
 def wait_for(condition, seconds=60):
@@ -176,41 +178,11 @@ class Screen:
         return self._real_ioctl(descriptor, request, argument, *rest)
 
 
-def _modes(*rows):
-    keys = ("size", "fps", "crop_limits", "bit_depth")
-    return [dict(zip(keys, row, strict=True)) for row in rows]
-
-
-SENSORS = {
-    "ov5647": _modes(
-        ((640, 480), 58.9, (16, 0, 2560, 1920), 10),
-        ((1296, 972), 43.3, (0, 0, 2592, 1944), 10),
-        ((1920, 1080), 30.6, (348, 434, 1928, 1080), 10),
-        ((2592, 1944), 15.6, (0, 0, 2592, 1944), 10),
-    ),
-    "imx219": _modes(
-        ((640, 480), 206.7, (1000, 752, 1280, 960), 10),
-        ((1640, 1232), 83.7, (0, 0, 3280, 2464), 8),
-        ((1640, 1232), 41.9, (0, 0, 3280, 2464), 10),
-        ((1920, 1080), 47.6, (680, 692, 1920, 1080), 10),
-        ((3280, 2464), 21.2, (0, 0, 3280, 2464), 10),
-    ),
-    "imx708": _modes(
-        ((1536, 864), 120.1, (768, 432, 3072, 1728), 10),
-        ((2304, 1296), 56.0, (0, 0, 4608, 2592), 10),
-        ((4608, 2592), 14.4, (0, 0, 4608, 2592), 10),
-    ),
-    "imx477": _modes(
-        ((1332, 990), 120.1, (696, 528, 2664, 1980), 10),
-        ((2028, 1080), 50.0, (0, 440, 4056, 2160), 12),
-        ((2028, 1520), 40.0, (0, 0, 4056, 3040), 12),
-        ((4056, 3040), 10.0, (0, 0, 4056, 3040), 12),
-    ),
-}
-
-
 class Ribbon:
-    """The picamera2 package, with a webcam listed first and then one ribbon camera that films `film()`."""
+    """The picamera2 package, with a webcam listed first and then one ribbon camera that films `film()`.
+
+    It is for the tests that run everywhere. test_picamera2.py holds the adapter to the real package.
+    """
 
     def __init__(self, monkeypatch, sensor="imx219"):
         self.sensor = sensor
@@ -221,9 +193,17 @@ class Ribbon:
         self.closes.set()
         self.film = self._film_a_wall
         module = types.SimpleNamespace(Picamera2=type("Picamera2", (_Picamera2,), {"ribbon": self}))
-        modes = types.SimpleNamespace(AfModeEnum=types.SimpleNamespace(Continuous=2))
         monkeypatch.setitem(sys.modules, "picamera2", module)
-        monkeypatch.setitem(sys.modules, "libcamera", types.SimpleNamespace(controls=modes))
+        monkeypatch.setitem(sys.modules, "libcamera", self._libcamera())
+
+    @property
+    def cameras(self):
+        return [types.SimpleNamespace(id=name) for name in (WEBCAM_ID, RIBBON_ID)[: 1 + self.plugged]]
+
+    def _libcamera(self):
+        space = types.SimpleNamespace
+        controls = space(AfModeEnum=space(Manual=0), AeExposureModeEnum=space(Short=1))
+        return space(controls=controls, CameraManager=space(singleton=lambda: self))
 
     def _film_a_wall(self):
         time.sleep(0.1)
@@ -233,25 +213,23 @@ class Ribbon:
 class _Picamera2:
     ribbon: Ribbon
 
+    _cm = types.SimpleNamespace(cameras={})
+    _started = _queued = is_open = False
+
     @classmethod
     def global_camera_info(cls):
-        webcam = {
-            "Model": "C270",
-            "Id": "/base/scb/pcie@7d500000/pci@0,0/usb@0,0-1.2:1.0-046d:0825",
-            "Num": 1,
-        }
-        camera = {"Model": cls.ribbon.sensor, "Id": "/base/soc/i2c0mux/i2c@1/sensor@10", "Num": 0}
-        return [webcam, camera] if cls.ribbon.plugged else [webcam]
+        return [{"Id": camera.id} for camera in cls.ribbon.cameras]
 
     def __init__(self, index=0):
         assert index == 1, "that is the webcam"
+        notifyme_r, self.notifyme_w = os.pipe()
+        self.notifymeread = os.fdopen(notifyme_r, "rb")
         if self.ribbon.busy or self.ribbon.held:
-            raise RuntimeError("Camera __init__ sequence did not complete.")
-        self.ribbon.held = True
-        self._started = self._queued = False
-        self.camera_controls = {"FrameDurationLimits": ()} | (
-            {"AfMode": ()} if self.ribbon.sensor == "imx708" else {}
-        )
+            cause = RuntimeError("Failed to acquire camera: Device or resource busy")
+            raise RuntimeError("Camera __init__ sequence did not complete.") from cause
+        self.ribbon.held = self.is_open = True
+        focus = ["AfMode", "LensPosition"] if self.ribbon.sensor == "imx708" else []
+        self.camera_controls = dict.fromkeys(["FrameDurationLimits", "AeExposureMode", *focus])
 
     @property
     def sensor_modes(self):
@@ -269,7 +247,7 @@ class _Picamera2:
     def start(self):
         self._started = True
 
-    def capture_array(self, name, wait):
+    def capture_arrays(self, names, wait):
         assert self._started
         if self.ribbon.stalled or not self.ribbon.plugged:
             self._queued = True
@@ -277,7 +255,8 @@ class _Picamera2:
         main = self.ribbon.configuration["main"]
         pixels = self.ribbon.film()
         assert pixels.shape[1::-1] == main["size"]
-        return {"RGB888": pixels, "BGR888": pixels[..., ::-1]}[main["format"]].copy()
+        arrays = {"main": {"RGB888": pixels, "BGR888": pixels[..., ::-1]}[main["format"]].copy()}
+        return [arrays[name] for name in names], {"SensorTimestamp": time.monotonic_ns()}
 
     def cancel_all_and_flush(self):
         self._queued = False
@@ -287,8 +266,11 @@ class _Picamera2:
         self._started = False
 
     def close(self):
-        self.ribbon.closes.wait()
-        self.ribbon.held = False
+        if self.is_open:
+            self.ribbon.closes.wait()
+            self.ribbon.held = False
+            self.notifymeread.close()
+            os.close(self.notifyme_w)
 
 
 class Capture:
@@ -298,11 +280,13 @@ class Capture:
         self.formats = [cv2.VideoWriter.fourcc(*name) for name in formats]
         self.values = {cv2.CAP_PROP_FOURCC: self.formats[-1], cv2.CAP_PROP_FRAME_HEIGHT: 1080}
         self.plugged, self.flat, self.released = True, False, False
+        self.reads_to_wake = 0
+        """How many reads time out after each opening."""
         monkeypatch.setattr(cv2, "VideoCapture", self._open)
 
     def _open(self, path, backend):
         assert backend == cv2.CAP_V4L2
-        self.path = path
+        self.path, self._asleep = path, self.reads_to_wake
         return self
 
     def isOpened(self):
@@ -319,6 +303,11 @@ class Capture:
     def read(self):
         if not self.plugged:
             return False, None
+        if self._asleep:
+            self._asleep -= 1
+            time.sleep(webcam.STALL_SECONDS)
+            return False, None
+        self.values[cv2.CAP_PROP_POS_MSEC] = 1000 * time.monotonic() - 20  # a frame takes time to arrive
         pixels = np.zeros(
             (self.values[cv2.CAP_PROP_FRAME_HEIGHT], self.values[cv2.CAP_PROP_FRAME_WIDTH], 3), np.uint8
         )

@@ -1,19 +1,25 @@
+import dataclasses
 import itertools
+import os
 import queue
 import sys
 import threading
+import time
 
 import cv2
 import numpy as np
 import pytest
 
 from appliance.activities.view import Fault
+from appliance.alphabets import Alphabet, shipped_alphabet
 from appliance.devices.cameras import camera_frames, feed, is_video, open_camera, webcam
+from appliance.devices.cameras.camera import SensorClock
 from appliance.devices.cameras.feed import Feed
 from appliance.devices.cameras.playback import Playback
 from appliance.errors import DeviceError
 from appliance.frame import Frame
 from tests.devices.fakes import Capture, Ribbon, retry_quickly, wait_for
+from tests.devices.sensors import FULL_VIEWS
 
 
 @pytest.fixture(autouse=True)
@@ -27,16 +33,9 @@ def numbered(count):
     return (Frame(np.full((4, 6, 3), number, np.uint8), number / 30) for number in range(count))
 
 
-@pytest.mark.parametrize(
-    ("sensor", "mode", "size"),
-    [
-        ("ov5647", (1296, 972), (640, 480)),
-        ("imx219", (1640, 1232), (640, 480)),
-        ("imx708", (2304, 1296), (640, 360)),
-        ("imx477", (2028, 1520), (640, 480)),
-    ],
-)
-def test_each_pi_camera_sees_the_whole_room_at_30_frames_a_second(monkeypatch, sensor, mode, size):
+@pytest.mark.parametrize("sensor", FULL_VIEWS)
+def test_each_pi_camera_sees_the_whole_room_at_30_frames_a_second(monkeypatch, sensor):
+    mode, size = FULL_VIEWS[sensor]
     ribbon = Ribbon(monkeypatch, sensor)
     open_camera("pi").close()
     assert ribbon.configuration["sensor"]["output_size"] == mode
@@ -65,16 +64,45 @@ def test_the_pi_camera_gives_blue_green_red_and_is_released(monkeypatch):
 def test_a_failed_pi_camera_is_explained_and_released(monkeypatch, state, value, advice):
     ribbon = Ribbon(monkeypatch)
     setattr(ribbon, state, value)
+    descriptors = set(os.listdir("/dev/fd"))  # noqa: PTH208
     with pytest.raises(DeviceError, match=advice):
         next(camera_frames("pi"))
     assert not ribbon.held
+    assert len(os.listdir("/dev/fd")) <= len(descriptors)  # noqa: PTH208
+
+
+def test_a_broken_library_is_named_unless_a_webcam_can_stand_in(monkeypatch, by_id):
+    Ribbon(monkeypatch)
+    monkeypatch.delitem(sys.modules, "picamera2")
+    (by_id / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
+    monkeypatch.syspath_prepend(by_id)
+    with pytest.raises(DeviceError, match=r"library does not load \(numpy.dtype size changed\)"):
+        open_camera("auto")
+    Capture(monkeypatch)
+    (by_id / "usb-C270-video-index0").touch()
+    assert open_camera("auto").name.startswith("webcam")
+
+
+def test_a_feed_waits_until_the_one_before_it_has_let_go_of_the_camera(monkeypatch):
+    ribbon = Ribbon(monkeypatch)
+    old = Feed(lambda: open_camera("auto"))
+    assert old.take(60)
+    ribbon.closes.clear()
+    old.stop()
+    skipped = Feed(lambda: open_camera("usb"), after=old)
+    skipped.stop()
+    new = Feed(lambda: open_camera("pi"), retry=False, after=skipped)
+    assert new.take(0.3) is None and not new.faults
+    ribbon.closes.set()
+    assert new.take(60)
+    assert new.close()
 
 
 def test_no_camera_is_an_error_and_never_the_drawn_hand(monkeypatch):
-    monkeypatch.setitem(sys.modules, "picamera2", None)
+    monkeypatch.setitem(sys.modules, "libcamera", None)
     with pytest.raises(DeviceError, match="none found"):
         next(camera_frames())
-    with pytest.raises(DeviceError, match="apt install python3-picamera2"):
+    with pytest.raises(DeviceError, match="apt install --reinstall python3-picamera2"):
         open_camera("pi")
 
 
@@ -95,6 +123,24 @@ def test_a_webcam_is_found_by_id_and_gives_640_by_480(monkeypatch, by_id, format
         camera.read()
     camera.close()
     assert capture.released
+
+
+def test_a_webcam_is_given_time_to_wake_and_its_frames_carry_the_sensors_time(monkeypatch, by_id):
+    monkeypatch.setattr(webcam, "STALL_SECONDS", 0.02)
+    capture = Capture(monkeypatch)
+    capture.reads_to_wake = 3
+    (by_id / "usb-C270-video-index0").touch()
+    assert open_camera("usb").read().seconds == capture.values[cv2.CAP_PROP_POS_MSEC] / 1000
+    monkeypatch.setattr(webcam, "FIRST_FRAME_SECONDS", 0.03)
+    with pytest.raises(DeviceError, match="sends no pictures"):
+        open_camera("usb")
+    assert capture.released
+
+
+def test_a_sensors_time_that_cannot_be_true_gives_way_to_the_arrivals():
+    clock, started = SensorClock(), time.monotonic()
+    stamps = [clock.stamp(seconds) for seconds in (0, started - 0.5, time.time(), float("nan"))]
+    assert started <= stamps[0] and stamps == sorted(stamps) and stamps[-1] <= time.monotonic()
 
 
 def test_real_opencv_refuses_a_file_that_is_no_webcam(by_id):
@@ -189,3 +235,16 @@ def test_the_drawn_hand_is_a_live_camera_and_refuses_what_it_cannot_spell():
     assert first.seconds < second.seconds
     with pytest.raises(DeviceError, match="Ñ"):
         next(camera_frames("drawn:niño", alphabet="asl"))
+
+
+def test_the_drawn_hand_spells_in_a_models_own_alphabet():
+    poses = shipped_alphabet("lsm").poses
+    own = dataclasses.replace(Alphabet.bare("ru", "ГУ"), poses={**poses, "Г": poses["L"], "У": poses["Y"]})
+    assert open_camera("drawn:угу", own).read() and open_camera("drawn", own).read()
+
+
+@pytest.mark.parametrize(("name", "alphabet"), [("drawn:niño", "asl"), ("drawn", Alphabet.bare("lse", "AB"))])
+def test_what_the_drawn_hand_cannot_spell_is_no_fault_of_a_cable(name, alphabet):
+    drawn = Feed(lambda: open_camera(name, alphabet))
+    assert "cable" not in wait_for(lambda: drawn.faults)[Fault.DRAWN_WORD]
+    assert drawn.close()

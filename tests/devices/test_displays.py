@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from appliance.activities.view import Fault, View
 from appliance.devices import device
@@ -46,6 +47,7 @@ def shows(panel, view):
 @pytest.mark.parametrize("controller", ["ssd1306", "sh1106"])
 @pytest.mark.parametrize("rotation", [0, 180])
 def test_the_oled_shows_the_view_and_is_left_dark(monkeypatch, controller, rotation):
+    monkeypatch.delattr(Image.Image, "getdata", raising=False)  # as in Pillow 14
     panel = Panel(monkeypatch, controller)
     oled = Oled(controller, rotation=rotation)
     assert oled.open() == f"{controller} at 0x3C on /dev/i2c-1"

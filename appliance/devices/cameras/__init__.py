@@ -6,13 +6,15 @@ import sys
 from collections.abc import Generator
 from pathlib import Path
 
+from appliance.alphabets import DEFAULT_ALPHABET, Alphabet
 from appliance.devices.cameras.camera import STALL_SECONDS, Camera
 from appliance.devices.cameras.feed import Feed
-from appliance.devices.cameras.pi import PiCamera, ribbon_cameras
+from appliance.devices.cameras.pi import NoRibbonCameraError, PiCamera
 from appliance.devices.cameras.playback import Playback, drawn_frames
 from appliance.devices.cameras.webcam import Webcam, webcams
 from appliance.errors import DeviceError
 from appliance.frame import Frame
+from appliance.translation import _
 
 CAMERA_NAMES = "auto, pi, usb, a webcam's number or /dev path, drawn, drawn:WORD or a video file"
 DRAWN_WORDS = {"lsm": "HOLA", "asl": "HELLO"}
@@ -35,36 +37,50 @@ def is_video(name: str) -> bool:
 def video_path(name: str) -> Path:
     """The file that the name stands for. One that does not exist may as well be a mistyped camera."""
     if not Path(name).exists():
-        raise DeviceError(f"{name}: no such camera or file; give {CAMERA_NAMES}")
+        raise DeviceError(
+            _(
+                "{name}: no such camera or file; give auto, pi, usb, a webcam's number or /dev path, drawn, "
+                "drawn:WORD or a video file",
+                name=name,
+            )
+        )
     return Path(name).absolute()
 
 
-def open_camera(name: str = "auto", alphabet: str = "lsm", fast: bool = False) -> Camera:
+def open_camera(
+    name: str = "auto", alphabet: Alphabet | str = DEFAULT_ALPHABET, fast: bool = False
+) -> Camera:
     """`auto` is the ribbon camera, else the first webcam, and never the drawn hand.
 
-    `alphabet` is what the drawn hand signs in. With `fast`, a video does not wait for its frames' times.
+    The drawn hand signs in `alphabet`: a model's own, or the name of a shipped one. With `fast`, a video does
+    not wait for its frames' times.
     """
     if is_video(name):
         from appliance.media import video_frames
 
         return Playback(name, video_frames(video_path(name)), fast)
-    kind, _, text = name.lower().partition(":")
     if is_drawn(name):
-        frames = drawn_frames(alphabet, text or DRAWN_WORDS.get(alphabet, "ABC"), forever=True)
-        return Playback("drawn hand", frames, live=True)
-    if kind == "pi" or (kind == "auto" and ribbon_cameras()):
+        return Playback("drawn hand", drawn_frames(alphabet, name.partition(":")[2], forever=True), live=True)
+    kind = name.lower()
+    if kind == "pi":
         return PiCamera()
     if kind not in ("auto", "usb"):
         return Webcam(name)
+    if kind == "auto":
+        try:
+            return PiCamera()
+        except NoRibbonCameraError as error:
+            if error.is_broken and not webcams():
+                raise
     if not (found := webcams()):
         raise DeviceError(
-            "camera: none found; plug in a USB webcam, or switch off and reseat the ribbon cable"
+            _("camera: none found; plug in a USB webcam, or switch off and reseat the ribbon cable")
         )
     return Webcam(found[0])
 
 
 def camera_frames(
-    name: str = "auto", rotation: int = 0, alphabet: str = "lsm"
+    name: str = "auto", rotation: int = 0, alphabet: Alphabet | str = DEFAULT_ALPHABET
 ) -> Generator[Frame, None, None]:
     """A live camera's newest frame at each step, or all of a video's without waiting.
 

@@ -1,5 +1,6 @@
 """What every camera offers."""
 
+import time
 from typing import Protocol
 
 from appliance.frame import Frame
@@ -19,8 +20,22 @@ class Camera(Protocol):
     def read(self) -> Frame | None:
         """Wait for the next frame; None at the end of a video. Raises FingerspellError when it fails.
 
-        A live camera stamps its frames with `time.monotonic()`.
+        A live camera stamps its frames on the clock of `time.monotonic()`.
         """
 
     def close(self) -> None:
         """Release the device. A failed driver may never return from this."""
+
+
+class SensorClock:
+    """When each frame was taken. The sensor's own time is free of the jitter of drivers and threads."""
+
+    def __init__(self) -> None:
+        self._last = 0.0
+
+    def stamp(self, sensor_seconds: float) -> float:
+        """A time that runs backwards, or that is on another clock than ours, gives way to the arrival's."""
+        now = time.monotonic()
+        is_sound = max(self._last, now - STALL_SECONDS) < sensor_seconds <= now
+        self._last = sensor_seconds if is_sound else max(self._last, now)
+        return self._last

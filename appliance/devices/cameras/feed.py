@@ -1,5 +1,6 @@
 """Reading a camera on a thread of its own, so that it can neither delay nor hang its reader."""
 
+import contextvars
 import logging
 import threading
 import time
@@ -8,9 +9,11 @@ from collections.abc import Callable
 import cv2
 
 from appliance.activities.view import Fault
+from appliance.alphabets import CannotSpellError
 from appliance.devices.cameras.camera import STALL_SECONDS, Camera
 from appliance.devices.fault import RETRY_SECONDS, Faults, explain
 from appliance.frame import Frame
+from appliance.translation import _
 
 STUCK_SECONDS = 3 * STALL_SECONDS
 """A read and a close that take this long will not return."""
@@ -26,12 +29,20 @@ class Feed:
     With `retry`, a camera that is absent or fails is opened again until it works; without, the feed ends.
     """
 
-    def __init__(self, open_camera: Callable[[], Camera], rotation: int = 0, retry: bool = True) -> None:
+    def __init__(
+        self,
+        open_camera: Callable[[], Camera],
+        rotation: int = 0,
+        retry: bool = True,
+        after: "Feed | None" = None,
+    ) -> None:
+        """`after` is a stopped feed, perhaps of the same camera, which must let go first."""
         self.name = ""
         self.live = True
         self.rotation = rotation
         self._open_camera = open_camera
         self._retry = retry
+        self._after = after
         self._faults: Faults = {}
         self._opened = self._streaming = False
         self._frame: Frame | None = None
@@ -39,7 +50,8 @@ class Feed:
         self._busy_since: float | None = None
         self._changed = threading.Condition()
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+        in_our_language = contextvars.copy_context().run
+        self._thread = threading.Thread(target=in_our_language, args=[self._run], name="camera", daemon=True)
         self._thread.start()
 
     @property
@@ -59,13 +71,16 @@ class Feed:
     @property
     def faults(self) -> Faults:
         """Empty, or the one thing that is wrong."""
+        name = self.name or _("camera")
         if self.stuck:
-            advice = "if this repeats, unplug the power for 10 seconds"
-            return {Fault.CAMERA_STUCK: f"{self.name or 'camera'}: its driver hangs; {advice}"}
+            hangs = _("{name}: its driver hangs; if this repeats, unplug the power for 10 seconds", name=name)
+            return {Fault.CAMERA_STUCK: hangs}
         if self._streaming and self._busy_for(STALL_SECONDS + 1):  # past the driver's own time limit
-            return {Fault.CAMERA_STALLED: f"{self.name}: it stopped sending pictures; check its cable"}
+            return {
+                Fault.CAMERA_STALLED: _("{name}: it stopped sending pictures; check its cable", name=name)
+            }
         if self._busy_for(STUCK_SECONDS):
-            return {Fault.CAMERA: "camera: it is slow to open; if that lasts, check its cable"}
+            return {Fault.CAMERA: _("camera: it is slow to open; if that lasts, check its cable")}
         return self._faults
 
     def take(self, timeout_seconds: float) -> Frame | None:
@@ -95,8 +110,11 @@ class Feed:
         return since is not None and time.monotonic() - since > seconds
 
     def _run(self) -> None:
-        while self._stream() and self._retry and not self._stopping.wait(RETRY_SECONDS):
-            pass
+        while self._after and not (self._after.closed or self._after.stuck):
+            self._after._thread.join(RETRY_SECONDS)
+        self._after = None
+        while not self._stopping.is_set() and self._stream() and self._retry:
+            self._stopping.wait(RETRY_SECONDS)
         with self._changed:
             self._finished = True
             self._changed.notify_all()
@@ -115,7 +133,9 @@ class Feed:
                 self._busy_since = time.monotonic() if self.live else None
             return False
         except Exception as error:  # the top of this thread, and drivers raise what they like
-            self._faults = {Fault.CAMERA_STALLED if camera else Fault.CAMERA: explain("camera", error)}
+            kind = Fault.CAMERA_STALLED if camera else Fault.CAMERA
+            kind = Fault.DRAWN_WORD if isinstance(error, CannotSpellError) else kind
+            self._faults = {kind: explain(_("camera"), error)}
             return self.live
         finally:
             self._streaming = False

@@ -4,7 +4,9 @@ import itertools
 import time
 from collections.abc import Iterable, Iterator
 
+from appliance.alphabets import Alphabet, CannotSpellError, shipped_alphabet, shipped_names
 from appliance.frame import Frame
+from appliance.translation import _
 
 DRAWN_FPS = 15  # drawing a frame costs more than reading it, and a Pi reads no faster
 DRAWN_REST_SECONDS = 2.0  # between repeats: long enough to end the word
@@ -37,13 +39,18 @@ class Playback:
         self._frames = iter(())  # dropping a generator closes its file
 
 
-def drawn_frames(alphabet: str, text: str, forever: bool = False) -> Iterator[Frame]:
-    """The drawn hand spelling `text`. Raises at once if the alphabet cannot spell it."""
-    from appliance.alphabets import load_alphabet
+def drawn_frames(alphabet: Alphabet | str, text: str = "", forever: bool = False) -> Iterator[Frame]:
+    """The drawn hand spelling `text`, or its greeting. Raises CannotSpellError at once if it cannot."""
     from appliance.drawn.performance import Performance
     from appliance.drawn.signer import DrawnSigner
 
-    performance = Performance(load_alphabet(alphabet), text)
+    if isinstance(alphabet, str):
+        alphabet = shipped_alphabet(alphabet) if alphabet in shipped_names() else Alphabet.bare(alphabet, ())
+    if not alphabet.poses:
+        raise CannotSpellError(
+            _("drawn hand: the model for {name} has no hand to draw; use a camera", name=alphabet.name)
+        )
+    performance = Performance(alphabet, text or alphabet.greeting or "".join(alphabet.letters[:3]))
     signer = DrawnSigner(performance)
     if not forever:
         return iter(signer.frames(DRAWN_FPS))

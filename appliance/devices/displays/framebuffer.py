@@ -14,6 +14,7 @@ from appliance.activities.view import Fault
 from appliance.devices.device import Device, Scene
 from appliance.errors import DeviceError
 from appliance.screens.large import LargeScreen
+from appliance.translation import _
 
 _GET_VARIABLE_INFO, _GET_FIXED_INFO = 0x4600, 0x4602
 _SET_CONSOLE_MODE, _TEXT, _GRAPHICS = 0x4B3A, 0, 1
@@ -44,8 +45,8 @@ def read_geometry(descriptor: int) -> Geometry:
     import fcntl
 
     variable = struct.unpack("40I", fcntl.ioctl(descriptor, _GET_VARIABLE_INFO, bytes(160)))
-    width, height, _, _, x, y, bits, _, red_bit = variable[:9]
-    *_, stride = struct.unpack_from("16sL4I3HI", fcntl.ioctl(descriptor, _GET_FIXED_INFO, bytes(80)))
+    width, height, x, y, bits, red_bit = (variable[index] for index in (0, 1, 4, 5, 6, 8))
+    stride = struct.unpack_from("16sL4I3HI", fcntl.ioctl(descriptor, _GET_FIXED_INFO, bytes(80)))[-1]
     return Geometry(width, height, bits, red_bit, stride, y * stride + x * bits // 8)
 
 
@@ -71,7 +72,7 @@ class Framebuffer(Device):
 
     def find(self) -> str:
         """See that it can be used, without changing what it shows."""
-        with self._opened() as (_, geometry):
+        with self._opened() as (_descriptor, geometry):
             return f"{self._path}, {geometry}"
 
     def check(self) -> None:
@@ -106,17 +107,27 @@ class Framebuffer(Device):
             with open(self._path, "r+b", buffering=0) as file:  # noqa: PTH123
                 geometry = self._measure(file.fileno())
                 if (geometry.bits, geometry.red_bit) not in _CONVERSIONS:
-                    advice = "ask for 16 or 32 bits, as in video=HDMI-A-1:1280x720-16@60 in cmdline.txt"
-                    raise DeviceError(f"hdmi: {self._path} is {geometry}; {advice}")
+                    raise DeviceError(
+                        _(
+                            "hdmi: {path} is {geometry}; ask for 16 or 32 bits, "
+                            "as in video=HDMI-A-1:1280x720-16@60 in cmdline.txt",
+                            path=self._path,
+                            geometry=geometry,
+                        )
+                    )
                 yield file.fileno(), geometry
         except FileNotFoundError as error:
-            raise DeviceError(f"hdmi: no {self._path}; plug the screen in and switch it on") from error
+            raise DeviceError(
+                _("hdmi: no {path}; plug the screen in and switch it on", path=self._path)
+            ) from error
         except PermissionError as error:
             raise DeviceError(
-                f"hdmi: {self._path}: permission denied; add this user to the group video"
+                _("hdmi: {path}: permission denied; add this user to the group video", path=self._path)
             ) from error
         except (OSError, ValueError) as error:
-            raise DeviceError(f"hdmi: {self._path} is no working framebuffer; check that setting") from error
+            raise DeviceError(
+                _("hdmi: {path} is no working framebuffer; check that setting", path=self._path)
+            ) from error
 
 
 def _set_console(mode: int) -> None:

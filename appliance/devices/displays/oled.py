@@ -4,12 +4,19 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 from appliance.activities.view import Fault, View
 from appliance.devices.device import Device, Scene
 from appliance.errors import DeviceError
 from appliance.screens import small
+from appliance.translation import _
 
-_NO_OPERATION = 0xE3  # in both controllers' command tables
+# From the controllers' command tables. A page is a band of 8 rows, with a byte for each column.
+_NO_OPERATION = 0xE3
+_SSD1306_WHOLE_PANEL = (0x21, 0, 127, 0x22, 0, 7)
+_SH1106_PAGE, _SH1106_FIRST_COLUMN = 0xB0, (0x02, 0x10)  # the panel sits in the middle of its 132 columns
 
 
 class _Tape:
@@ -32,6 +39,24 @@ class _Tape:
         self.messages = []
 
 
+def _driver_class(controller: str) -> type:
+    """luma's, with the pixels packed by numpy. Its own loop needs `Image.getdata`, which Pillow 14 lacks."""
+    import luma.oled.device
+
+    def display(driver: Any, image: Image.Image) -> None:
+        rows = np.asarray(driver.preprocess(image))
+        pages = np.packbits(rows, axis=0, bitorder="little")
+        if controller == "ssd1306":
+            driver.command(*_SSD1306_WHOLE_PANEL)
+            driver.data(pages.ravel().tolist())
+            return
+        for number, page in enumerate(pages):
+            driver.command(_SH1106_PAGE + number, *_SH1106_FIRST_COLUMN)
+            driver.data(page.tolist())
+
+    return type(controller, (getattr(luma.oled.device, controller),), {"display": display})
+
+
 class Oled(Device):
     name = "oled"
     fault_kind = Fault.OLED
@@ -47,6 +72,7 @@ class Oled(Device):
         """`bus` is an open SMBus to use in place of /dev/i2c-`port`."""
         self._controller, self._rotation = controller, rotation
         self._port, self._address, self._bus = port, address, bus
+        self._place = {"address": f"0x{address:02X}", "path": f"/dev/i2c-{port}"}
         self._tape = _Tape()
         self._start_up = self._tape.messages
         self._driver: Any = None
@@ -57,11 +83,7 @@ class Oled(Device):
     def open(self) -> str:
         description = self.find()
         if self._driver is None:
-            import luma.oled.device
-
-            self._driver = getattr(luma.oled.device, self._controller)(
-                self._tape, rotate=self._rotation // 90
-            )
+            self._driver = _driver_class(self._controller)(self._tape, rotate=self._rotation // 90)
         self._tape.messages = list(self._start_up)
         self._view, self._picture = None, b""
         self._play()
@@ -73,18 +95,22 @@ class Oled(Device):
             from luma.core.error import DeviceNotFoundError, DevicePermissionError
             from luma.core.interface.serial import i2c
         except ImportError as error:
-            raise DeviceError(f"oled: {error}; run: sudo apt install python3-luma.oled") from error
-        path = f"/dev/i2c-{self._port}"
+            raise DeviceError(
+                _("oled: {error}; run: sudo apt install python3-luma.oled", error=error)
+            ) from error
+        path = self._place["path"]
         try:
             self._serial = i2c(self._bus, self._port, self._address)
         except DeviceNotFoundError as error:
             raise DeviceError(
-                f"oled: no {path}; run `sudo raspi-config nonint do_i2c 0` and reboot"
+                _("oled: no {path}; run `sudo raspi-config nonint do_i2c 0` and reboot", path=path)
             ) from error
         except DevicePermissionError as error:
-            raise DeviceError(f"oled: {path}: permission denied; add this user to the group i2c") from error
+            raise DeviceError(
+                _("oled: {path}: permission denied; add this user to the group i2c", path=path)
+            ) from error
         self.check()
-        return f"{self._controller} at 0x{self._address:02X} on {path}"
+        return _("{controller} at {address} on {path}", controller=self._controller, **self._place)
 
     def show(self, scene: Scene) -> None:
         if scene.view == self._view:
@@ -126,7 +152,8 @@ class Oled(Device):
         try:
             yield
         except (Error, OSError) as error:  # luma explains a failed command, but not failed pixel data
-            raise DeviceError(
-                f"oled: no answer at 0x{self._address:02X} on /dev/i2c-{self._port}; "
-                "check its four wires, and the setting oled_address"
-            ) from error
+            message = _(
+                "oled: no answer at {address} on {path}; check its four wires, and the setting oled_address",
+                **self._place,
+            )
+            raise DeviceError(message) from error
