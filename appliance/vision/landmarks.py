@@ -28,9 +28,10 @@ class Fix:
     """Where the hand now is, which is where to look next."""
 
 
-def network_input(pixels: np.ndarray, region: Region) -> np.ndarray:
+def network_input(pixels: np.ndarray, region: Region, relight: bool = False) -> np.ndarray:
     cut = region.cut(pixels, SIZE)
-    return light.amplified(cut, light.gain_for(light.middle(cut)))
+    cut = light.amplified(cut, light.gain_for(light.middle(cut)))
+    return light.as_skin(cut) if relight else cut
 
 
 class Landmarker:
@@ -40,8 +41,8 @@ class Landmarker:
         self._network = Network((NETWORKS_FOLDER / name).read_bytes(), threads)
         self._quantized = quantized
 
-    def locate(self, pixels: np.ndarray, region: Region) -> Fix:
-        cut = network_input(pixels, region)
+    def locate(self, pixels: np.ndarray, region: Region, relight: bool = False) -> Fix:
+        cut = network_input(pixels, region, relight)
         points, presence, right, features = self._network.run(cut if self._quantized else cut[..., ::-1])
         points = points.reshape(21, 3)
         to_picture = region.to_picture(SIZE)
@@ -55,10 +56,10 @@ class Landmarker:
 
     def settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
         """Look up to `looks` times, while the hand is further than `tolerance` from where it was sought."""
-        fix = self.locate(pixels, region)
+        fix = self.locate(pixels, region, relight=True)
         for _ in range(looks - 1):
             if fix.hand.presence < 0.1 or fix.region.distance(region) < tolerance:
                 break
             region = fix.region
-            fix = self.locate(pixels, region)
+            fix = self.locate(pixels, region, relight=True)
         return fix

@@ -1,10 +1,16 @@
-"""Evening out dim pictures before a network sees them."""
+"""Evening out dim pictures, shadows and gloves before a network sees them."""
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 _DIM = 128  # a picture whose brightest part is under half the range
 _MOST_GAIN = 6  # beyond this there is only noise to amplify
+SHADOW = 40  # a palm darker than this is lifted, and the darker the further
+_LEAST_RED = 0.85  # skin of any shade is about as red as it is blue or green, or redder
+_SKIN = (115, 135, 180)
+_GREY_SHARES = (0.114, 0.587, 0.299)
+_SCENE_LIFT = (3.2, 5, 8.5)
 
 
 def brightest(pixels: np.ndarray) -> int:
@@ -26,3 +32,41 @@ def gain_for(pixels: np.ndarray) -> float:
 
 def amplified(pixels: np.ndarray, gain: float) -> np.ndarray:
     return pixels if gain == 1 else cv2.convertScaleAbs(pixels, alpha=gain)
+
+
+def as_skin(cut: np.ndarray) -> np.ndarray:
+    """A cut of a hand, recoloured if the hand is gloved, and lifted out of shadow. Most are left alone."""
+    blue, green, red = tone = palm_tone(cut)
+    if red < _LEAST_RED * max(blue, green):
+        cut, tone = _grey(cut), np.full(3, tone @ _GREY_SHARES)
+        return _lifted(cut, _lift(tone, _SKIN))
+    level = tone.mean()
+    return cut if level >= SHADOW else _lifted(cut, _lift(level, SHADOW + 3 * (SHADOW - level)))
+
+
+def relit_scene(pixels: np.ndarray) -> np.ndarray:
+    """Everything in the colour of skin, with the shadows lifted: the palm network then sees gloves too."""
+    return _lifted(_grey(cv2.GaussianBlur(pixels, (3, 3), 0)), _SCENE_LIFT)
+
+
+def palm_tone(cut: np.ndarray) -> np.ndarray:
+    """The median B, G and R of where the palm lies in a cut that has the fingers up."""
+    size, step = len(cut), 1 + len(cut) // 40
+    patch = cut[size * 9 // 20 : size * 2 // 3 : step, size * 2 // 5 : size * 3 // 5 : step].reshape(-1, 3)
+    return np.sort(patch, axis=0)[len(patch) // 2].astype(np.float32)
+
+
+def _grey(pixels: np.ndarray) -> np.ndarray:
+    return cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
+def _lift(level: ArrayLike, wanted: ArrayLike) -> np.ndarray:
+    """The slope at black of the curve of `_lifted` that takes `level` to `wanted`."""
+    level = np.clip(level, 8, 240)
+    return np.multiply(wanted, 255 - level) / (level * np.subtract(255, wanted))
+
+
+def _lifted(pixels: np.ndarray, slopes: ArrayLike) -> np.ndarray:
+    """Unlike a gain, this curve leaves white where it is, so a bright wall keeps its edges."""
+    slopes, levels = np.broadcast_to(slopes, 3), np.linspace(0, 1, 256)[:, None]
+    return cv2.LUT(pixels, (255 * slopes * levels / (1 + (slopes - 1) * levels)).astype(np.uint8)[None])

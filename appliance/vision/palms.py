@@ -25,11 +25,13 @@ class PalmDetector:
         self._network = Network((NETWORKS_FOLDER / "palm_detection_full.tflite").read_bytes(), threads)
         self._anchors = _anchors()
 
-    def detect(self, pixels: np.ndarray, view: Region, least_score: float = 0.5) -> list[Region]:
+    def detect(
+        self, pixels: np.ndarray, view: Region, least_score: float = 0.5, relight: bool = False
+    ) -> list[Region]:
         """The hands' regions in an upright `view`, which may reach past the picture. Likeliest first."""
         square = view.cut(pixels, SIZE, cv2.BORDER_CONSTANT)
-        square = cv2.cvtColor(light.amplified(square, light.gain_for(square)), cv2.COLOR_BGR2RGB)
-        boxes, logits = self._network.run(square)
+        square = light.relit_scene(square) if relight else light.amplified(square, light.gain_for(square))
+        boxes, logits = self._network.run(cv2.cvtColor(square, cv2.COLOR_BGR2RGB))
 
         likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
         scores = 1 / (1 + np.exp(-logits[likely, 0]))

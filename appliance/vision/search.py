@@ -1,8 +1,6 @@
 """Finding hands without knowing where they were."""
 
-import itertools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,15 +8,9 @@ from appliance.frame import Frame
 from appliance.vision.change import Change, SceneChange
 from appliance.vision.landmarks import PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
+from appliance.vision.photo import SETTLED, TILE_SHARES, search_photo, tiles
 from appliance.vision.region import Region
 
-SURE = 0.95  # presence at which a photo's search ends; 98 in 100 training photos reach it
-SETTLED = 0.05  # in sides: closer than this, another look changes nothing
-_LIKELY = 0.8  # a palm's hand this sure beats a blind guess, whatever presence the guess claims
-_ZOOMS = (0.7, 1.0, 0.4)
-_QUICK_ATTEMPTS = 6  # of a photo's ways, those that a stream's first frame has time for
-_TILE_SHARES = (0.6, 0.3)  # of the picture's longer side
-_SMALLEST_TILE_PX = 120  # a hand that only a smaller one would find is too coarse to read
 _WIDE = 0.4  # zoom at which a hand that fills the picture is the size that the palm network knows
 
 # Seconds between searches. Two eager ones, one of each view, fit in the 0.2 s allowed for finding a hand.
@@ -58,7 +50,7 @@ class StreamSearch:
         self._searched = now
         self._count += 1
         if first:  # a stream may open on a hand that is already signing
-            return search_photo(frame.pixels, self._palms, self._landmarker, _QUICK_ATTEMPTS)
+            return search_photo(frame.pixels, self._palms, self._landmarker, hurry=True)
         views = [Region.of_picture(frame.pixels), _other_view(frame.pixels, change, self._count // 2, eager)]
         # The views take turns, unless frames are so far apart that the second turn would come too late.
         for view in views if slow and eager and not besides else [views[self._count % 2 == 0]]:
@@ -90,47 +82,9 @@ def _other_view(pixels: np.ndarray, change: Change | None, turn: int, eager: boo
     side = max(pixels.shape)
     if change and change.region.side < side / 3:
         return Region(change.region.x, change.region.y, side / 2, 0)
-    tiles = _tiles(pixels, _TILE_SHARES[0])
+    closer = tiles(pixels, TILE_SHARES[0])
     return (
-        tiles[turn // 2 % len(tiles)]
-        if tiles and turn % 2 == 0 and not eager
+        closer[turn // 2 % len(closer)]
+        if closer and turn % 2 == 0 and not eager
         else Region.of_picture(pixels, _WIDE)
     )
-
-
-def search_photo(
-    pixels: np.ndarray, palms: PalmDetector, landmarker: Landmarker, attempts: int | None = None
-) -> list[Fix]:
-    """The hands in a lone photo, trying one way after another until one is sure."""
-    found: list[Fix] = []
-    for count, (regions, least) in enumerate(itertools.islice(_attempts(pixels, palms), attempts), 1):
-        fixes = [landmarker.settle(pixels, region, 4, SETTLED) for region in regions]
-        found += [fix for fix in fixes if fix.hand.presence >= least]
-        if sure := [fix for fix in found if fix.hand.presence >= SURE]:
-            return sure
-        if count == len(_ZOOMS) and any(fix.hand.presence >= _LIKELY for fix in found):
-            break
-    return sorted(found, key=lambda fix: fix.hand.presence)[-1:]
-
-
-def _attempts(pixels: np.ndarray, palms: PalmDetector) -> Iterator[tuple[list[Region], float]]:
-    """Regions to try, each batch with the presence that a hand found there must reach."""
-    for zoom in _ZOOMS:
-        yield palms.detect(pixels, Region.of_picture(pixels, zoom), 0.3), 0.7
-    # In a tight crop the picture is itself the region. No palm vouches for it, so ask for more.
-    for zoom in (0.9, 1.4):
-        yield [Region.of_picture(pixels, zoom, quarter * math.pi / 2) for quarter in range(4)], 0.9
-    for share in _TILE_SHARES:
-        yield [region for tile in _tiles(pixels, share) for region in palms.detect(pixels, tile)], 0.9
-
-
-def _tiles(pixels: np.ndarray, share: float) -> list[Region]:
-    """Overlapping squares that cover the picture, in which a far hand is large enough to be found."""
-    side = share * max(pixels.shape[:2])
-
-    def centres(length: int) -> list[float]:
-        count = math.ceil((length - side) / (0.8 * side)) + 1
-        return np.linspace(side / 2, length - side / 2, count).tolist() if count > 1 else [length / 2]
-
-    ys, xs = map(centres, pixels.shape[:2])
-    return [Region(x, y, side, 0) for y in ys for x in xs] if side >= _SMALLEST_TILE_PX else []

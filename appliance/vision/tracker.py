@@ -12,7 +12,8 @@ from appliance.vision.choice import Choice, likeliest_signer
 from appliance.vision.hand import Hand
 from appliance.vision.landmarks import PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
-from appliance.vision.search import StreamSearch, search_photo
+from appliance.vision.photo import search_photo
+from appliance.vision.search import StreamSearch
 
 TRACKERS = ("litert", "float", "mediapipe")
 

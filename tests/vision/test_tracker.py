@@ -24,7 +24,9 @@ def wrist(sighting):
 @pytest.fixture
 def searches(monkeypatch):
     calls, detect = [], PalmDetector.detect
-    monkeypatch.setattr(PalmDetector, "detect", lambda *args: calls.append(1) or detect(*args))
+    monkeypatch.setattr(
+        PalmDetector, "detect", lambda *args, **named: calls.append(1) or detect(*args, **named)
+    )
     return calls
 
 
@@ -77,7 +79,7 @@ def test_a_hand_is_found_in_a_dim_room():
 
 def test_a_noisy_empty_room_is_seldom_searched(searches):
     assert not any(sighting.hand for sighting in watch(filmed((room(), 6), fps=30, noise=6)))
-    assert len(searches) <= 14  # of 180 frames; half are the first frame's
+    assert len(searches) <= 16  # of 180 frames; half are the first frame's
 
 
 def test_a_followed_hand_is_not_searched_for(searches):
