@@ -13,12 +13,15 @@ PROGRAM=/opt/fingerspell
 STATE=/var/lib/fingerspell
 COMMAND=/usr/local/bin/fingerspell
 UNIT=/etc/systemd/system/fingerspell.service
+CONSOLE=fingerspell-console.service
+CONSOLE_UNIT=/etc/systemd/system/$CONSOLE
+I2C_MODULE=/etc/modules-load.d/fingerspell.conf
 PYTHON=/usr/bin/python3 # only the system's own Python sees libcamera
 SETTLE_SECONDS=5        # time to open the devices and read some frames
 
 usage() {
     cat <<END
-Usage: sudo $0 [--wheels FOLDER] [--teacher USER]... [--no-hdmi | --hdmi]
+Usage: sudo $0 [--wheels FOLDER] [--teacher USER]... [--no-hdmi | --hdmi] [--console | --no-console]
        sudo $0 --uninstall [--purge]
 
 Installs Fingerspell as a service, or upgrades it and keeps settings, models and progress.
@@ -26,6 +29,8 @@ Installs Fingerspell as a service, or upgrades it and keeps settings, models and
   --wheels FOLDER  install from the wheels and .deb files there; deploy/bundle.sh makes the folder
   --teacher USER   let this user change the station too; the one who runs sudo always may
   --no-hdmi        keep the login prompt on the HDMI screen; upgrades remember it until --hdmi
+  --console        serve the teacher's console on the network; upgrades remember it until --no-console.
+                   If it has no password yet, one is asked for, or read from standard input
   --uninstall      remove the program and the service
   --purge          also delete settings, models, the word list and pupils' progress
 END
@@ -39,7 +44,7 @@ fail() {
 }
 
 parse_options() {
-    wheels='' hdmi='' uninstall='' purge='' teachers=()
+    wheels='' hdmi='' console='' uninstall='' purge='' teachers=()
     while (($#)); do
         case $1 in
         --wheels | --teacher)
@@ -49,6 +54,8 @@ parse_options() {
             ;;
         --hdmi) hdmi=yes ;;
         --no-hdmi) hdmi=no ;;
+        --console) console=yes ;;
+        --no-console) console=no ;;
         --uninstall) uninstall=yes ;;
         --purge) purge=yes ;;
         -h | --help) usage && exit ;;
@@ -57,6 +64,13 @@ parse_options() {
         shift
     done
     [[ $uninstall || ! $purge ]] || fail "--purge goes with --uninstall"
+}
+
+# An option that is not given stays as the installed release has it.
+recall_options() {
+    previous=$(realpath -eq "$PROGRAM/current" || true)
+    [[ $hdmi || ($previous && ! -e $previous/hdmi.conf) ]] || hdmi=yes
+    [[ $console || ! ($previous && -e $previous/$CONSOLE) ]] || console=yes
 }
 
 is_pi() { command -v raspi-config >/dev/null; }
@@ -89,6 +103,7 @@ check_request() {
 install_packages() {
     local package missing=() wanted=("${PYTHON_PACKAGES[@]}" "${SYSTEM_PACKAGES[@]}") debs=()
     if is_pi; then wanted+=("${PI_PACKAGES[@]}"); fi
+    if [[ $console == yes ]]; then wanted+=("${CONSOLE_PACKAGES[@]}"); fi
     for package in "${wanted[@]}"; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
@@ -113,14 +128,24 @@ create_user() {
     for teacher in "${teachers[@]}"; do usermod --append --groups fingerspell,video,i2c,gpio,audio "$teacher"; done
 }
 
+# Print each dtparam that a Pi 4 obeys in the given config.txt, one a line.
+board_parameters() {
+    tr -d ' \t\r' <"$1" | awk '
+        /^\[/ { skipping = $0 !~ /^\[(all|pi4)\]/ }
+        !skipping && sub(/^(dtparam|device_tree_param)=/, "") { gsub(/,/, "\n"); print }'
+}
+
 # Turn the OLED's bus on at 400 kHz, unless the owner has chosen a speed. Takes the path of config.txt.
+# It only adds lines. raspi-config rewrites the whole of each `dtparam=i2c_arm=` line, with any speed on it.
 enable_i2c() {
-    local before
-    before=$(cat "$1")
-    raspi-config nonint do_i2c 0
-    grep -Eq '^[[:space:]]*dtparam=.*i2c(_arm|1)?_baudrate' "$1" ||
-        printf '\n[all]\ndtparam=i2c_arm=on,i2c_baudrate=400000\n' >>"$1"
-    [[ $(cat "$1") == "$before" ]] || say "I2C was set up for the OLED. Reboot once when this has finished."
+    local parameters lines=()
+    parameters=$(board_parameters "$1")
+    [[ $(grep -E '^i2c(_arm|1)?(=|$)' <<<"$parameters" | tail -n 1) =~ ^[^=]+(=(on|true|yes|1))?$ ]] ||
+        lines+=(dtparam=i2c_arm=on)
+    grep -Eq '^i2c(_arm|1)?_baudrate=' <<<"$parameters" || lines+=(dtparam=i2c_arm_baudrate=400000)
+    ((${#lines[@]})) || return 0
+    printf '%s\n' '' '[all]' "${lines[@]}" >>"$1"
+    say "I2C was set up for the OLED. Reboot once when this has finished."
 }
 
 pip() { "$release/bin/python" -m pip --quiet --disable-pip-version-check --no-cache-dir "$@"; }
@@ -142,11 +167,42 @@ build_release() {
         rm -r "$release/source"
     fi
     cp "$PROJECT/systemd/fingerspell.service" "$release"
-    if [[ $hdmi == yes || (! $hdmi && (! $previous || -e $previous/hdmi.conf)) ]]; then
-        cp "$PROJECT/systemd/hdmi.conf" "$release"
+    if [[ $hdmi == yes ]]; then cp "$PROJECT/systemd/hdmi.conf" "$release"; fi
+    as_service run --help >/dev/null || fail "the new version cannot load; the lines above say why"
+    if [[ $console == yes ]]; then
+        cp "$PROJECT/systemd/$CONSOLE" "$release"
+        as_service console --has-password &>/dev/null || as_service console --set-password ||
+            fail "the console needs a password; run this again, and type one"
     fi
-    runuser -u fingerspell -- "$release/bin/fingerspell" run --help >/dev/null ||
-        fail "the new version cannot load; the lines above say why"
+}
+
+as_service() { runuser -u fingerspell -- "$release/bin/fingerspell" "$@"; }
+
+remove_console() {
+    if [[ -e $CONSOLE_UNIT ]]; then systemctl --quiet disable --now "$CONSOLE"; fi
+    rm -f "$CONSOLE_UNIT"
+}
+
+stop_services() {
+    local unit
+    for unit in "$UNIT" "$CONSOLE_UNIT"; do
+        if [[ -e $unit ]]; then systemctl --quiet stop "${unit##*/}"; fi
+    done
+}
+
+# A new version may convert the pupils' progress to a format that the old one cannot read.
+set_progress_aside() {
+    stop_services
+    cp -a "$STATE/progress" "$release/progress.part" || fail "the card is too full to keep a copy of the progress"
+    mv -T "$release/progress.part" "$release/progress"
+}
+
+bring_progress_back() {
+    [[ -d $release/progress ]] || return 0
+    stop_services
+    cp -aT "$release/progress" "$STATE/progress.back" && sync &&
+        mv -T "$STATE/progress" "$STATE/progress.failed" && mv -T "$STATE/progress.back" "$STATE/progress" &&
+        rm -r "$STATE/progress.failed"
 }
 
 # Make the given release the one that runs, now and at boot.
@@ -160,19 +216,28 @@ activate() {
     mv -T "$PROGRAM/next" "$PROGRAM/current"
     ln -sfn "$PROGRAM/current/bin/fingerspell" "$COMMAND"
     systemctl --quiet enable fingerspell
+    if [[ -e $1/$CONSOLE ]]; then
+        cp "$1/$CONSOLE" "$CONSOLE_UNIT"
+        systemctl --quiet enable "$CONSOLE"
+    else
+        remove_console
+    fi
     systemctl daemon-reload
     sync
 }
 
 start() {
-    local process
-    systemctl --quiet restart fingerspell || return
-    process=$(systemctl show --value -p MainPID fingerspell)
+    local unit units=(fingerspell) processes
+    if [[ -e $CONSOLE_UNIT ]]; then units+=("$CONSOLE"); fi
+    systemctl --quiet restart "${units[@]}" || return
+    processes=$(systemctl show --value -p MainPID "${units[@]}")
     sleep "$SETTLE_SECONDS"
-    systemctl --quiet is-active fingerspell && [[ $(systemctl show --value -p MainPID fingerspell) == "$process" ]]
+    for unit in "${units[@]}"; do systemctl --quiet is-active "$unit" || return; done
+    [[ $(systemctl show --value -p MainPID "${units[@]}") == "$processes" ]]
 }
 
 remove_service() {
+    remove_console
     if [[ -e $UNIT ]]; then systemctl --quiet disable --now fingerspell; fi
     rm -rf "$UNIT" "$UNIT.d/hdmi.conf" "$COMMAND" "$PROGRAM"
     rmdir "$UNIT.d" 2>/dev/null || true
@@ -189,7 +254,7 @@ undo() {
     if [[ ! $previous ]]; then
         remove_service
         say "Fingerspell was not installed."
-    elif [[ ! $switched ]] || { activate "$previous" && start; }; then
+    elif [[ ! $switched ]] || { bring_progress_back; activate "$previous" && start; }; then
         say "The upgrade failed. The old version is still in place."
     else
         say "The upgrade failed. The old version is back but does not start; see: journalctl -u fingerspell"
@@ -200,19 +265,21 @@ undo() {
 
 install_program() {
     local old
-    previous=$(realpath -eq "$PROGRAM/current" || true) switched=''
+    switched=''
     release=$PROGRAM/releases/$(date +%Y%m%d-%H%M%S)-$$
     trap '' PIPE
     trap undo EXIT
     build_release
     say "Starting the service"
     switched=yes
+    if [[ $previous ]]; then set_progress_aside; fi
     activate "$release"
     if ! start; then
-        journalctl --no-pager --lines 20 --unit fingerspell >&2
+        journalctl --no-pager --lines 20 --unit fingerspell --unit "$CONSOLE" >&2
         fail "the new version does not stay up; its log is above"
     fi
     trap - EXIT
+    rm -rf "$release/progress"
     [[ -e $release/hdmi.conf ]] || restore_login_prompt
     # A command that began on the previous version may still be reading it.
     for old in "$PROGRAM"/releases/*; do
@@ -249,15 +316,18 @@ main() {
         return
     fi
     check_request
+    recall_options
     install_packages
     create_user
-    if is_pi; then
-        enable_i2c /boot/firmware/config.txt
-    else
+    if ! is_pi; then
         say "This is not Raspberry Pi OS: skipping I2C and ${PI_PACKAGES[*]}."
+    elif [[ ! $previous ]]; then # after that, config.txt is the owner's
+        echo i2c-dev >"$I2C_MODULE"
+        enable_i2c /boot/firmware/config.txt
     fi
     install_program
     say "Fingerspell is running. Log in again, then check it with: fingerspell doctor"
+    [[ $console != yes ]] || say "The teacher's console is at https://$(hostname).local:8443/"
 }
 
 if [[ ${BASH_SOURCE[0]} == "$0" ]]; then main "$@"; fi

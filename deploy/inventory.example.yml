@@ -1,4 +1,4 @@
-# A room of stations. Copy this file, edit it and run: ansible-playbook -i room.yml deploy/stations.yml
+# A room of stations. Copy this file, edit it and run: ansible-playbook -i room.yml deploy/stations.yml -K
 stations:
   hosts:
     station1.local:
@@ -9,6 +9,8 @@ stations:
   vars:
     ansible_user: teacher
     # fingerspell_model: spring.tflite # beside this file, or a full path
+    # fingerspell_console: true
+    # fingerspell_console_password: "{{ lookup('env', 'CONSOLE_PASSWORD') }}"
     fingerspell_settings:
       alphabet: lsm
       activity: free

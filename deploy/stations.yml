@@ -6,7 +6,8 @@
   vars:
     ansible_pipelining: true
     bundle: "{{ fingerspell_bundle | default(playbook_dir ~ '/../build/bundle') }}"
-    install_options: "{{ fingerspell_install_options | default([]) }}"
+    install_options: "{{ fingerspell_install_options | default([])
+      + (['--console' if fingerspell_console | bool else '--no-console'] if fingerspell_console is defined else []) }}"
     # It lies inside the release, so it is there only while that release is the current one.
     receipt: "/opt/fingerspell/current/bundle-{{ [contents.files | sort(attribute='path')
       | map(attribute='checksum'), install_options] | flatten | join | hash('sha1') }}"
@@ -43,7 +44,15 @@
           ansible.builtin.command:
             argv: "{{ ['bash', 'deploy/install.sh', '--wheels', 'wheels'] + install_options }}"
             chdir: "{{ upload.path }}"
+            stdin: "{{ fingerspell_console_password | default('') }}"
           become: true
+          no_log: true # or the password would be in both machines' logs
+          failed_when: false
+          register: installer
+
+        - name: Say why it failed
+          ansible.builtin.fail: {msg: "{{ installer.stderr | default(installer.msg) }}"}
+          when: installer.rc | default(1) != 0
 
         - name: Leave a receipt
           ansible.builtin.file: {path: "{{ receipt }}", state: touch, mode: "0644"}
@@ -102,6 +111,15 @@
       loop: "{{ settings | dict2items }}"
       register: setting
       changed_when: "' is already ' not in setting.stdout"
+
+    - name: Set the console's password
+      ansible.builtin.command:
+        argv: [fingerspell, console, --set-password]
+        stdin: "{{ fingerspell_console_password }}"
+      when: fingerspell_console_password is defined and fingerspell_console | default(false) | bool
+      no_log: true
+      register: password
+      changed_when: "' is already ' not in password.stdout"
 
     - name: Check that the station answers
       ansible.builtin.command: fingerspell status
