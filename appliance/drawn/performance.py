@@ -3,6 +3,7 @@
 import bisect
 import functools
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,6 +59,7 @@ class _Key:
 class Performance:
     """A hand rises, spells each word and drops after it. The same arguments give the same performance.
 
+    `text` is words, or the signs of one word.
     `size` scales the movements and `variant` picks among each movement's variants, round and round.
     `tremor` is the hand's sway in palms. `doubles` is "slide", "bounce" or "again". Without `enters`
     the hand is in place from the first moment to the last. Raises CannotSpellError.
@@ -66,7 +68,7 @@ class Performance:
     def __init__(
         self,
         alphabet: Alphabet,
-        text: str,
+        text: str | Sequence[str],
         speed: float = 1.0,
         size: float = 1.0,
         variant: int = 0,
@@ -84,8 +86,8 @@ class Performance:
         self._sway_phases = random.uniform(0, 2 * np.pi, self._sway_hertz.shape)
         self._keys: list[_Key] = []
         self.formed: list[Formed] = []
-        words = ["".join(alphabet.signs(word)) for word in text.split()]
-        self.text = " ".join(words)
+        words = [alphabet.signs(word) for word in text.split()] if isinstance(text, str) else [list(text)]
+        self.text = " ".join(map("".join, words))
         """What a perfect reader would type."""
         for word in words:
             self._spell(word, enters)
@@ -134,7 +136,7 @@ class Performance:
         waves = np.sin(2 * np.pi * self._sway_hertz * seconds + self._sway_phases) @ _SWAY_SHARES
         return start.pose, end.pose, share, place + self._tremor * waves * SPREAD
 
-    def _spell(self, word: str, enters: bool) -> None:
+    def _spell(self, word: list[str], enters: bool) -> None:
         signs = self._signs(word)
         rest = self._pose(REST)
         if self._keys:
@@ -166,10 +168,16 @@ class Performance:
         self._add(POISE_SECONDS if variant else HOLD_SECONDS, pose, self._keys[-1].place)
         self.formed.append(Formed(sign, formed, complete, self.duration))
 
-    def _signs(self, word: str) -> list[str]:
+    def _signs(self, word: list[str]) -> list[str]:
         signs: list[str] = []
         for letter in word:
-            if signs and signs[-1] + letter in self.alphabet.movements and self._doubles == "slide":
+            pair = self.alphabet.movements.get(letter * 2)
+            if (
+                signs[-1:] == [letter]
+                and pair
+                and pair.sign not in self.alphabet.letters
+                and self._doubles == "slide"
+            ):
                 signs[-1] += letter
             else:
                 signs.append(letter)
@@ -187,7 +195,7 @@ class Performance:
         for name in (sign, self.alphabet.handshape(sign)):
             if name in self.alphabet.poses:
                 return self.alphabet.poses[name]
-        raise CannotSpellError(f"{self.alphabet.name}: there is no drawn hand for {sign}; choose lsm or asl")
+        raise CannotSpellError(f"{self.alphabet.name}: there is no drawn hand for {sign}; record that letter")
 
     def _move(self, variant: Variant) -> None:
         last = self._keys[-1]
