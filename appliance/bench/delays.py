@@ -15,7 +15,7 @@ FPS = 15
 
 def signer_delays(pipeline: Pipeline) -> dict[str, float | None]:
     """Median seconds, counting the frames waited for and the work on the last one. None if it never came."""
-    signer = scenes.drawn_signer(pipeline.model.alphabet)
+    signer = scenes.drawn_signer(pipeline.model.manual_alphabet)
     readings = list(_timed(pipeline, scenes.as_from_a_camera(signer.frames(FPS))))
 
     def wait(since: float, until: float, done: Callable[[Reading], bool]) -> list[float]:

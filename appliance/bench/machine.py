@@ -57,7 +57,7 @@ def _be_fresh_process() -> None:
     from appliance.vision.tracker import open_tracker
 
     model = parse_model(sys.stdin.buffer.read(), "the model")
-    pipeline, signer = Pipeline(model, open_tracker()), drawn_signer(model.alphabet)
+    pipeline, signer = Pipeline(model, open_tracker()), drawn_signer(model.manual_alphabet)
     pipeline.step(signer.frame_at(signer.performance.formed[0].seconds))
     ready = time.time()
     pipeline.finish()

@@ -1,12 +1,14 @@
 """What the benchmark looks at."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+import time
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import DEFAULT_ALPHABET, Alphabet, shipped_alphabet
 from appliance.devices.cameras.camera import SIZE
 from appliance.drawn.performance import Performance
 from appliance.drawn.signer import WALL, DrawnSigner
@@ -15,15 +17,18 @@ from appliance.media import is_picture, load_picture, video_frames
 
 FPS = 30
 NOISE = 3.0  # grey levels: a small sensor indoors. Without noise, a still hand would cost nothing
-WORD = "BUILD"  # still letters that both alphabets share
+WORD = "BUILD"  # still letters that most alphabets have
 STILL_SECONDS = 10
+LOOP_FRAMES = 150  # they are held in memory, at about 1 MB each
 
 
-def drawn_signer(alphabet: str) -> DrawnSigner:
-    """An alphabet without a drawn hand of its own borrows LSM's, which costs the same to read."""
-    known = load_alphabet(alphabet)
-    performance = Performance(known if known.poses else load_alphabet("lsm"), WORD, tremor=0.01)
-    return DrawnSigner(performance, SIZE)
+def drawn_signer(alphabet: Alphabet) -> DrawnSigner:
+    """An alphabet without a drawn hand of its own borrows the default one's, which costs the same to read."""
+    drawn = [letter for letter in alphabet.still_letters if letter in alphabet.poses]
+    if not drawn:
+        return drawn_signer(shipped_alphabet(DEFAULT_ALPHABET))
+    word = WORD if set(WORD) <= set(drawn) else "".join(drawn[: len(WORD)])
+    return DrawnSigner(Performance(alphabet, word, tremor=0.01), SIZE)
 
 
 def empty_room() -> Iterator[Frame]:
@@ -48,6 +53,16 @@ def as_from_a_camera(frames: Iterable[Frame]) -> Iterator[Frame]:
         top, left = chance.integers(64, size=2)
         pixels = cv2.add(pixels, grain[top : top + height, left : left + width], dtype=cv2.CV_8U)
         yield Frame(pixels, frame.seconds)
+
+
+def on_a_loop(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
+    """The first frames, round and round, as a live camera gives them: its newest, stamped with the clock."""
+    pictures = [frame.pixels for frame in itertools.islice(frames, LOOP_FRAMES)]
+    started, number = time.monotonic(), -1
+    while True:
+        number = max(number + 1, int((time.monotonic() - started) * FPS))
+        time.sleep(max(started + number / FPS - time.monotonic(), 0))
+        yield Frame(pictures[number % len(pictures)], started + number / FPS)
 
 
 def _held(pixels: np.ndarray) -> Iterator[Frame]:

@@ -12,6 +12,7 @@ from appliance.translation import N_, _
 
 LEAST_FREE_BYTES = 2**20  # a change of progress or settings needs a few pages; with less, one soon fails
 THERMAL_ZONE = Path("/sys/class/thermal/thermal_zone0/temp")
+FREQUENCY = Path("/sys/devices/system/cpu/cpu0/cpufreq/scaling_cur_freq")
 CARD_FULL_ADVICE = N_("the card is full; delete files or old models (fingerspell model remove)")
 CARD_READ_ONLY_ADVICE = N_("the card is read-only; reboot, and if it stays so, replace the card")
 # Raspberry Pi's bit table for `vcgencmd get_throttled`. The same bit plus 16 means "since boot".
@@ -31,6 +32,14 @@ def temperature_celsius() -> float | None:
         return None
 
 
+def processor_mhz() -> int | None:
+    """Its speed now. A Pi's firmware slows it behind the kernel's back, so the firmware is asked first."""
+    try:
+        return round(int(_ask_firmware("measure_clock", "arm") or 1000 * int(FREQUENCY.read_text())) / 1e6)
+    except (OSError, ValueError):
+        return None
+
+
 def peak_memory_bytes() -> int | None:
     """This process's, on Linux. Not from getrusage, whose peak is inherited from the parent."""
     if sys.platform != "linux":
@@ -41,9 +50,8 @@ def peak_memory_bytes() -> int | None:
 def throttling() -> list[str] | None:
     """What holds or has held a Pi back, such as "under-voltage now", for `_`. None on other computers."""
     try:
-        answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=2)
-        bits = int(answer.stdout.partition("=")[2], 16)
-    except (OSError, ValueError, subprocess.TimeoutExpired):
+        bits = int(_ask_firmware("get_throttled"), 16)
+    except ValueError:
         return None
     return [texts[bits >> bit & 1] for bit, texts in _FLAGS.items() if bits >> bit & 0x10001]
 
@@ -60,3 +68,12 @@ def card_faults(folder: Path) -> Faults:
         advice = _("reboot, and if it stays so, replace the card")
         return {Fault.STORAGE: f"{folder}: {error.strerror}; {advice}"}
     return {}
+
+
+def _ask_firmware(*question: str) -> str:
+    """What follows the = in a Pi's answer; empty on any other computer."""
+    try:
+        answer = subprocess.run(["vcgencmd", *question], capture_output=True, text=True, timeout=2)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return answer.stdout.partition("=")[2]

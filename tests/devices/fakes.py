@@ -189,6 +189,8 @@ class Ribbon:
         self.plugged, self.busy, self.stalled = True, False, False
         self.held = False
         self.configuration = None
+        self.sensor_lead_seconds = 0.0
+        """How long before its arrival each picture was taken."""
         self.closes = threading.Event()
         self.closes.set()
         self.film = self._film_a_wall
@@ -255,8 +257,9 @@ class _Picamera2:
         main = self.ribbon.configuration["main"]
         pixels = self.ribbon.film()
         assert pixels.shape[1::-1] == main["size"]
+        taken = time.monotonic() - self.ribbon.sensor_lead_seconds
         arrays = {"main": {"RGB888": pixels, "BGR888": pixels[..., ::-1]}[main["format"]].copy()}
-        return [arrays[name] for name in names], {"SensorTimestamp": time.monotonic_ns()}
+        return [arrays[name] for name in names], {"SensorTimestamp": round(1e9 * taken)}
 
     def cancel_all_and_flush(self):
         self._queued = False
