@@ -119,7 +119,7 @@ def save(poses: Mapping[str, np.ndarray], path: Path) -> None:
 
 def draw_sheet(name: str, poses: Mapping[str, np.ndarray], path: Path) -> None:
     """Every letter on one picture, to be checked by eye."""
-    letters, side = alphabets.load_alphabet(name).letters, SHEET_TILE_PX
+    letters, side = alphabets.shipped_alphabet(name).letters, SHEET_TILE_PX
     sheet = np.full(
         (math.ceil(len(letters) / SHEET_COLUMNS) * side, SHEET_COLUMNS * side, 3), paint.PAPER, np.uint8
     )

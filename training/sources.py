@@ -12,7 +12,7 @@ from appliance.errors import MediaError
 from appliance.media import HEIF_SUFFIXES, PICTURE_SUFFIXES, VIDEO_SUFFIXES, files_below
 from appliance.reading.model import SHIPPED_ALPHABETS, clean_label
 from appliance.sighting import NOTHING
-from training.recording.album import recorded_alphabet
+from training.recording.note import read_note
 
 Kind = Literal["photo", "clip", "table", "strokes"]
 _KIND_FOLDERS = {"photos", "clips"}
@@ -38,7 +38,7 @@ class Source:
                 and above.parent.name in SHIPPED_ALPHABETS
             ):
                 return above.parent.name
-        return recorded_alphabet(self.path.parent.parent) or ""
+        return note.alphabet if (note := read_note(self.path.parent.parent)) else ""
 
 
 def find_sources(paths: Iterable[Path]) -> list[Source]:

@@ -71,13 +71,13 @@ class Classifier:
 
     @functools.cached_property
     def _landmark_branch(self) -> tuple[Network, list[np.ndarray]]:
-        """The network without what it does to pictures, and the zeros that stand for that work's results."""
+        """The network without what it does to pictures, and what that work gives for blank ones."""
         if self.inputs == ("pose",):
             return self._network, []
-        from appliance.reading.pruning import fed_only  # reading live never pays for its imports
+        from appliance.reading.pruning import split_off  # reading live never pays for its imports
 
-        network = Network(fed_only(self.model.network, self.inputs.index("pose")))
-        return network, [np.zeros(details["shape"][1:], np.float32) for details in network.inputs[1:]]
+        landmarks, pictures = map(Network, split_off(self.model.network, self.inputs.index("pose")))
+        return landmarks, pictures.run(*(np.zeros(_SHAPES[name]) for name in self.inputs if name != "pose"))
 
     @functools.cached_property
     def _landmarker(self) -> Landmarker:

@@ -7,7 +7,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -139,10 +139,16 @@ def clean_label(text: str) -> str:
     return DELETE if label == "DEL" else label
 
 
-def parse_labels(text: str) -> tuple[str, ...]:
-    """Labels as typed after `--labels`: `ABC`, or `A,B,C` with commas, semicolons or spaces."""
-    parts = [part for part in re.split(r"[\s,;]+", unicodedata.normalize("NFC", text)) if part]
-    return tuple(clean_label(label) for label in (parts[0] if len(parts) == 1 else parts))
+def parse_labels(text: str, known: Iterable[str] = ()) -> tuple[str, ...]:
+    """Labels as people type them: `A,B,CH` with commas, semicolons or spaces, or run together as `ABC`.
+
+    In a run, each character is a label, but for the longer names that are `known`.
+    """
+    text = unicodedata.normalize("NFC", text.strip())
+    if re.search(r"[\s,;]", text):
+        return tuple(clean_label(part) for part in re.split(r"[\s,;]+", text) if part)
+    names = map(re.escape, sorted({*known, *NOT_LETTERS}, key=len, reverse=True))
+    return tuple(map(clean_label, re.findall("|".join([*names, "."]), text, re.IGNORECASE)))
 
 
 def load_model(path: Path, labels: Sequence[str] | None = None, alphabet: str = DEFAULT_ALPHABET) -> Model:

@@ -14,7 +14,7 @@ from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import DESCRIPTION, Model, load_model, parse_labels, parse_model, shipped_model
 from appliance.reading.observer import Observer
-from appliance.reading.pruning import fed_only
+from appliance.reading.pruning import split_off
 from appliance.sighting import Advice
 from appliance.vision.network import Network
 from appliance.vision.tracker import LiteTracker
@@ -143,13 +143,26 @@ def test_the_landmark_branch_alone_gives_what_it_gives_within_the_whole_network(
     hand = LiteTracker().find(pixels)
     within = classifier.outputs(pixels, hand)[0][-1]
     assert list(classifier.score_pose(hand.pose).values()) == pytest.approx(within, abs=1e-6)
-    pruned = Network(fed_only(model.network, classifier.inputs.index("pose")))
+    pruned = Network(split_off(model.network, classifier.inputs.index("pose"))[0])
     assert all(len(details["shape"]) < 4 for details in pruned.inputs)
 
 
 @pytest.mark.parametrize("typed", ["ANÑ", "a,n,ñ", "A; N; N\u0303;", " a n ñ ", "ann\u0303"])
 def test_labels_as_people_type_them(typed):
     assert parse_labels(typed) == ("A", "N", "Ñ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "labels"),
+    [
+        ("ch", (), "C H"),
+        ("ch,", (), "CH"),
+        ("ach10", ("CH", "1", "10"), "A CH 10"),
+        ("nothing", (), "NOTHING"),
+    ],
+)
+def test_a_long_name_is_one_label_if_it_is_known_or_set_apart(typed, known, labels):
+    assert parse_labels(typed, known) == tuple(labels.split())
 
 
 @pytest.mark.parametrize(("name", "extra"), [("lsm", ()), ("asl", ("SPACE", "DELETE"))])

@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.drawn.rendering import draw_hand, place
 from appliance.drawn.signer import FILMED, WALL
 
-POSES = load_alphabet("lsm").poses
+POSES = shipped_alphabet("lsm").poses
 
 
 def photo(letter, left=False, look=FILMED, background=WALL, palm_px=80, tilt=0.0, wrist=(200, 230)):

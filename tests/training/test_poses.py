@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from appliance.alphabets import REST, load_alphabet
+from appliance.alphabets import REST, shipped_alphabet
 from tools import poses
 from training import skeleton
 
-LSM, ASL = load_alphabet("lsm").poses, load_alphabet("asl").poses
+LSM, ASL = shipped_alphabet("lsm").poses, shipped_alphabet("asl").poses
 
 
 def in_hand_frame(pose):
@@ -19,7 +19,7 @@ def in_hand_frame(pose):
 
 @pytest.mark.parametrize("name", ["lsm", "asl"])
 def test_every_letter_is_one_solid_hand_with_the_same_bones(name):
-    alphabet = load_alphabet(name)
+    alphabet = shipped_alphabet(name)
     assert set(alphabet.poses) == set(poses.load_mendings(name)) == {*alphabet.letters, REST}
     for letter, pose in alphabet.poses.items():
         lengths = np.linalg.norm(np.diff(pose[1:].reshape(5, 4, 3), axis=1), axis=2)

@@ -1,1 +1,1 @@
-"""Recording one signer's letters as pictures of the hand alone. See docs/recording.md."""
+"""Recording one signer's letters: pictures of the hand alone, and paths. See docs/recording.md."""

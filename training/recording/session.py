@@ -2,19 +2,21 @@
 
 import collections
 import contextlib
-from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from appliance.activities.view import Action, Button, Mark, Reference, Say, View
+from appliance.activities.view import Button, Mark, Reference, Say, View
 from appliance.alphabets import REST, Alphabet
 from appliance.errors import MediaError
 from appliance.frame import Frame
 from appliance.media import load_picture
 from appliance.sighting import NOTHING
+from appliance.translation import _, ngettext, speaking
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
 from training.recording.album import Album
+from training.recording.prompts import Key, Prompt
+from training.recording.stroke_take import StrokeTake, stroke_file
 from training.recording.take import Take, flaw, shape_change
 
 READY_SECONDS = 3.0  # to look at the drawn hand and copy it
@@ -26,31 +28,24 @@ STEADY_PALMS = 0.2  # how far any landmark may stray meanwhile: one finger's wid
 SPEED_SECONDS = 0.1  # over single frames, the tracker's jitter would pass for speed
 MESSAGE_SECONDS = 0.7  # how long a fault must last before it is told
 PRAISE_SECONDS = 0.8
+DOUBLE_PRESS_SECONDS = 0.7  # the second press of a double one would answer a screen that nobody has read
 
-_BEFORE = ((Button.ONE, Action.START), (Button.THREE, Action.STOP))
-_DURING = ((Button.ONE, Action.SKIP), (Button.TWO, Action.REDO), (Button.THREE, Action.STOP))
+_BEFORE = {Button.ONE: Key.YES, Button.THREE: Key.NO}
+_DURING = {Button.ONE: Key.SKIP, Button.TWO: Key.REDO, Button.THREE: Key.STOP}
 
 
 class Session:
-    """Stores nothing until `started`. A letter that has `count` pictures is passed over, unless in `redo`."""
+    """Stores nothing until the signer has `agreed`. `guide` has the drawn hands to copy."""
 
-    def __init__(
-        self,
-        album: Album,
-        alphabet: Alphabet,
-        letters: Sequence[str],
-        tracker: Tracker,
-        count: int,
-        redo: Collection[str] = (),
-        language: str = "es",
-    ) -> None:
-        self.started = self.stopped = False
-        self._album, self._alphabet, self._tracker = album, alphabet, tracker
-        self._count, self._language = count, language
-        self._redo = set(redo)
-        self._due = [letter for letter in letters if letter in redo or len(album.pictures(letter)) < count]
+    def __init__(self, album: Album, guide: Alphabet, tracker: Tracker, language: str = "es") -> None:
+        self.agreed = self.stopped = False
+        self.saved = 0
+        """How many pictures and strokes it has stored."""
+        self._album, self._guide, self._tracker, self._language = album, guide, tracker, language
+        self._due = album.due()
         self._past: list[str] = []
         self._seconds = 0.0
+        self._pressed: tuple[Button | None, float] = None, 0.0
         self._recent: collections.deque[tuple[float, Hand | None]] = collections.deque()
         self._left = False
         self._last_pose: np.ndarray | None = None
@@ -59,30 +54,42 @@ class Session:
 
     def _begin(self) -> None:
         self._take: Take | None = None
+        self._strokes: StrokeTake | None = None
         self._since: float | None = None
-        """When the letter began, or its last picture was kept."""
+        """When the letter began, or its last picture or stroke was kept."""
         self._sound_seconds = self._seconds
-        self._fault: Say | None = None
-        fresh = not self._due or self._due[0] in self._redo
-        self._kept = 0 if fresh else len(self._album.pictures(self._due[0]))
+        self._fault: Say | Prompt | None = None
+        self._kept = len(self._album.kept(self.letter)) if self.letter else 0
 
     @property
     def finished(self) -> bool:
         return self.stopped or not self._due
 
+    @property
+    def letter(self) -> str:
+        return "" if self.finished else self._due[0]
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the signer has formed this letter, so that it is being recorded."""
+        return bool(self._take or self._strokes)
+
     def press(self, button: Button) -> None:
-        action = None if self.finished else dict(_DURING if self.started else _BEFORE).get(button)
-        if action is Action.STOP:
+        (before, then), self._pressed = self._pressed, (button, self._seconds)
+        if button is before and self._seconds - then < DOUBLE_PRESS_SECONDS:
+            return
+        key = self._keys.get(button)
+        if key in (Key.NO, Key.STOP):
             self.stopped = True
-        elif action is Action.START:
-            self.started = True
+        elif key is Key.YES:
+            self.agreed = True
             self._begin()
-        elif action is Action.SKIP:
+        elif key is Key.SKIP:
             self._advance()
-        elif action is Action.REDO:
-            if self._take is None and self._past:  # this letter has not begun, so it is about the last
+        elif key is Key.REDO:
+            if not self.has_begun and self._past:
                 self._due.insert(0, self._past.pop())
-            self._redo.add(self._due[0])
+            self._album.redo(self.letter)
             self._last_pose = None
             self._begin()
 
@@ -97,85 +104,124 @@ class Session:
             self._last_pose is not None and shape_change(hand.pose, self._last_pose) > STEADY_PALMS
         ):
             self._last_pose = None
-        if hand and self._take is None:
+        if hand and not self.has_begun:
             self._left = hand.left
-        if not self.started or self.finished:
+        if not self.agreed or self.finished:
             return
         then, before = next(
             (seen for seen in reversed(self._recent) if now - seen[0] >= SPEED_SECONDS), (now, None)
         )
         self._fault = flaw(frame, hand, before, now - then)
-        if self._kept >= self._count:
+        if self._is_full:
             if now - self._since >= PRAISE_SECONDS:
                 self._advance()
+        elif self._strokes:
+            if stroke := self._strokes.consider(now, hand, may_start=not self._fault):
+                self._keep(stroke_file(self.letter, stroke))
         elif hand and not self._fault:
-            self._record(frame, hand, now - self._since)
+            self._consider(frame, hand, now - self._since)
         if not self._fault:
             self._sound_seconds = now
 
     @property
-    def view(self) -> View:
-        letter = "" if self.finished else self._due[0]
-        say, mark = self._message()
-        return View(
-            self._language,
-            self._alphabet.name,
-            "record",
-            self._album.folder.name,
-            letter,
-            say=say,
-            mark=mark,
-            reference=Reference(letter, self._left) if letter in self._alphabet.poses else None,
-            steps=(self._kept, self._count) if self.started and letter else None,
-            presses=() if self.finished else _DURING if self.started else _BEFORE,
-        )
-
-    def _message(self) -> tuple[Say, Mark | None]:
+    def prompt(self) -> Say | Prompt:
         if self.finished:
-            return Say.RECORDED, Mark.RIGHT
-        if not self.started:
-            return Say.STORES, None
-        if self._kept >= self._count:
-            return Say.RIGHT, Mark.RIGHT
-        if self._take and self._fault and self._seconds - self._sound_seconds >= MESSAGE_SECONDS:
-            return self._fault, Mark.NOT_YET if self._fault in (Say.SAME_SHAPE, Say.SLOWER) else Mark.UNSEEN
+            ending = Prompt.STOPPED if self.stopped else Prompt.FINISHED
+            return ending if self.saved else Prompt.NOTHING_SAVED
+        if not self.agreed:
+            return Prompt.CONSENT
+        if self._is_full:
+            return Say.RIGHT
+        flawed_seconds = self._seconds - self._sound_seconds
         if self._take:
-            return Say.VARY, None
-        if self._fault not in (None, Say.SLOWER) and self._seconds - self._sound_seconds >= READY_SECONDS:
-            return self._fault or Say.UNSEEN, Mark.UNSEEN
-        return Say.COPY if self._due[0] in self._alphabet.poses else Say.RAISE_HAND, None
+            return self._fault if self._fault and flawed_seconds >= MESSAGE_SECONDS else Prompt.VARY
+        if self._strokes and self._strokes.prompt is not Prompt.HOLD_START:
+            return self._strokes.prompt
+        if isinstance(self._fault, Say) and flawed_seconds >= READY_SECONDS:
+            return self._fault
+        if self._album.moves(self.letter):
+            return Prompt.HOLD_START
+        return Say.COPY if self._is_drawn else Prompt.MAKE
 
-    def _record(self, frame: Frame, hand: Hand, waited_seconds: float) -> None:
-        letter = self._due[0]
+    @property
+    def view(self) -> View:
+        prompt, letter = self.prompt, self.letter
+        recording = self.agreed and not self.finished
+        with speaking(self._language):
+            return View(
+                self._language,
+                self._guide.name,
+                activity=self._heading(),
+                pupil=self._album.folder.name,
+                letter=letter if recording else "",
+                say=prompt if isinstance(prompt, Say) else _(prompt.value),
+                mark=self._mark(prompt),
+                reference=Reference(letter, self._left) if recording and self._is_drawn else None,
+                steps=(self._kept, self._album.wanted(letter)) if recording else None,
+                presses=tuple((button, _(key.value)) for button, key in self._keys.items()),
+            )
+
+    def _heading(self) -> str:
+        if self.finished:
+            return _("The end")
+        if not self.agreed:
+            return _("Before we begin")
+        return ngettext("Recording: {count} letter left", "Recording: {count} letters left", len(self._due))
+
+    def _mark(self, prompt: Say | Prompt) -> Mark | None:
+        if prompt in (Say.RIGHT, Prompt.FINISHED, Prompt.LOWER):
+            return Mark.RIGHT
+        if prompt in (Prompt.SAME_SHAPE, Prompt.SLOWER, Prompt.HOLD_END, Prompt.TOO_LONG):
+            return Mark.NOT_YET
+        return Mark.UNSEEN if prompt is self._fault else None
+
+    @property
+    def _keys(self) -> dict[Button, Key]:
+        return {} if self.finished else _DURING if self.agreed else _BEFORE
+
+    @property
+    def _is_full(self) -> bool:
+        return self._kept >= self._album.wanted(self.letter)
+
+    @property
+    def _is_drawn(self) -> bool:
+        """Whether the guide has this letter, moving or still as it is to be recorded."""
+        letter = self.letter
+        return letter in self._guide.poses and (letter in self._guide.movements) == self._album.moves(letter)
+
+    def _consider(self, frame: Frame, hand: Hand, waited_seconds: float) -> None:
         if self._take is None:
-            steady = all(seen and not _strayed(seen.pose, hand.pose) for _, seen in self._recent)
+            steady = all(seen and not _strayed(seen.pose, hand.pose) for _seconds, seen in self._recent)
             if not steady or waited_seconds < self._wait_seconds(hand.pose):
                 return
-            self._take = Take(self._tracker, self._earlier_poses(letter), one_shape=letter != NOTHING)
+            if self._album.moves(self.letter):
+                self._strokes = StrokeTake()
+                return
+            self._take = Take(self._tracker, self._earlier_poses(), one_shape=self.letter != NOTHING)
         outcome = self._take.consider(frame, hand)
-        if isinstance(outcome, Say):
-            self._fault = None if outcome is Say.VARY else outcome
-            return
-        self._album.add(letter, outcome, replace=letter in self._redo)
-        self._redo.discard(letter)
-        self._kept, self._since = self._kept + 1, frame.seconds
+        if isinstance(outcome, bytes):
+            self._keep(outcome)
+        elif outcome is not Prompt.VARY:
+            self._fault = outcome
+
+    def _keep(self, content: bytes) -> None:
+        self._album.add(self.letter, content)
+        self._kept, self.saved, self._since = self._kept + 1, self.saved + 1, self._seconds
 
     def _wait_seconds(self, pose: np.ndarray) -> float:
         """No model judges the hand, since the hands that it misreads are the ones worth recording."""
-        poses, unlike, relaxed = self._alphabet.poses, False, False
-        if self._due[0] in poses:
-            change = shape_change(pose, poses[self._due[0]])
-            unlike, relaxed = (
-                change > UNLIKE_PALMS,
-                shape_change(pose, poses[REST]) < min(change, RELAXED_PALMS),
-            )
+        poses, unlike, relaxed = self._guide.poses, False, False
+        if self._is_drawn and REST in poses:
+            change = shape_change(pose, poses[self.letter])
+            unlike = change > UNLIKE_PALMS
+            relaxed = shape_change(pose, poses[REST]) < min(change, RELAXED_PALMS)
         if unlike and relaxed:
             return np.inf
         return PATIENT_SECONDS if unlike or relaxed or self._last_pose is not None else READY_SECONDS
 
-    def _earlier_poses(self, letter: str) -> list[np.ndarray]:
+    def _earlier_poses(self) -> list[np.ndarray]:
         poses = []
-        for path in () if letter in self._redo else self._album.pictures(letter):
+        for path in self._album.kept(self.letter):
             with contextlib.suppress(MediaError):  # `train` reports a damaged picture
                 poses += [hand.pose] if (hand := self._tracker.find(load_picture(path))) else []
         return poses

@@ -11,6 +11,7 @@ from appliance.reading.advice import advise
 from appliance.vision.hand import BONES, Hand
 from appliance.vision.tracker import Tracker
 from training.recording.cutout import crop_round, cut_out
+from training.recording.prompts import Prompt
 
 # Lengths are in palms, and are the landmarks' mean unless they say otherwise.
 LEAST_PRESENCE = 0.75
@@ -32,15 +33,15 @@ class Take:
         self._kept = list(kept)
         self._tried_seconds = -np.inf
 
-    def consider(self, frame: Frame, hand: Hand) -> bytes | Say:
+    def consider(self, frame: Frame, hand: Hand) -> bytes | Prompt:
         """For a hand without a `flaw`: the JPEG to keep, or what the signer should do."""
         pose = hand.pose
         if self._one_shape and self._kept and shape_change(pose, *self._kept) > MOST_SHAPE_CHANGE:
-            return Say.SAME_SHAPE
+            return Prompt.SAME_SHAPE
         if frame.seconds - self._tried_seconds < GAP_SECONDS:
-            return Say.VARY
+            return Prompt.VARY
         if any(_apart(pose, kept) < LEAST_CHANGE for kept in self._kept):
-            return Say.VARY
+            return Prompt.VARY
         self._tried_seconds = frame.seconds
         crop, cropped = crop_round(frame.pixels, hand)
         jpeg = cv2.imencode(".jpg", cut_out(crop, cropped), (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))[1]
@@ -49,12 +50,12 @@ class Take:
         for picture in (crop, cv2.imdecode(jpeg, cv2.IMREAD_COLOR)):
             again = None if picture is None else self._tracker.find(picture)
             if again is None or _apart(again.points, cropped.points) > MOST_RETRACKING_ERROR * again.palm_px:
-                return Say.VARY
+                return Prompt.VARY
         self._kept.append(pose)
         return jpeg.tobytes()
 
 
-def flaw(frame: Frame, hand: Hand | None, before: Hand | None, gap_seconds: float) -> Say | None:
+def flaw(frame: Frame, hand: Hand | None, before: Hand | None, gap_seconds: float) -> Say | Prompt | None:
     """Why the frame is of no use, if so. `before` is the hand `gap_seconds` earlier."""
     if advice := advise(frame.pixels, hand):
         return Say[advice.name]
@@ -66,7 +67,7 @@ def flaw(frame: Frame, hand: Hand | None, before: Hand | None, gap_seconds: floa
         before is None
         or _apart(hand.points, before.points) > MOST_PALMS_A_SECOND * hand.palm_px * gap_seconds
     ):
-        return Say.SLOWER
+        return Prompt.SLOWER
     return None
 
 
