@@ -3,6 +3,8 @@ PYTHON ?= python3
 DATA ?= data
 BIN := .venv/bin
 MEDIAPIPE := .venv-mediapipe/bin
+INSTALL := install --quiet --disable-pip-version-check --no-compile
+ON_BOOKWORM := alphabets classroom console devices drawn reading screens spelling teacher vision station/test_run.py
 LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 test-arm \
@@ -14,23 +16,24 @@ demo: .venv/station
 
 .venv/station: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip $(INSTALL) --editable .
 	touch $@
 
 .venv/dev: .venv/station
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip $(INSTALL) --editable '.[dev]'
 	touch $@
 
 # mediapipe 0.10.18 needs Python 3.12 or older, and pins a numpy that TensorFlow cannot use.
-.venv-mediapipe/ready: pyproject.toml
+# The first install fetches the hand networks, which two at once would fight over.
+.venv-mediapipe/ready: pyproject.toml | .venv/station
 	$(PYTHON) -m venv .venv-mediapipe
-	$(MEDIAPIPE)/python -m pip install --quiet --editable '.[devices,mediapipe,test]'
+	$(MEDIAPIPE)/python -m pip $(INSTALL) --editable '.[devices,mediapipe,test]'
 	touch $@
 
 # What CI runs
 
 test: .venv/dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --durations 10
 
 lint: .venv/dev
 	$(BIN)/ruff check
@@ -41,8 +44,9 @@ lint: .venv/dev
 test-mediapipe: .venv-mediapipe/ready
 	$(MEDIAPIPE)/pytest tests/vision/test_mediapipe.py
 
-test-bookworm:
-	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm tests --ignore tests/training --ignore tests/deploy
+# Only what an older numpy, Pillow, luma or Flask can change.
+test-bookworm: | .venv/station
+	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm $(wildcard $(addprefix tests/,$(ON_BOOKWORM)))
 
 # Long checks. The last three need root.
 

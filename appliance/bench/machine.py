@@ -52,13 +52,16 @@ def _from_proc(file: str, key: str) -> str:
 
 
 def _be_fresh_process() -> None:
-    from appliance.bench.scenes import drawn_signer
+    from appliance.bench.scenes import FPS, drawn_signer
     from appliance.reading.pipeline import Pipeline
     from appliance.vision.tracker import open_tracker
 
     model = parse_model(sys.stdin.buffer.read(), "the model")
     pipeline, signer = Pipeline(model, open_tracker()), drawn_signer(model.manual_alphabet)
-    pipeline.step(signer.frame_at(signer.performance.formed[0].seconds))
+    formed = signer.performance.formed[0].seconds
+    for count in range(FPS):
+        if pipeline.step(signer.frame_at(formed + count / FPS)).sighting.hand:
+            break
     ready = time.time()
     pipeline.finish()
     for frame in signer.frames(5):

@@ -10,8 +10,8 @@ shift
 
 if [[ ! $venv/ready -nt deploy/pins.sh || ! $venv/ready -nt $0 ]]; then
     "${PYTHON:-python3.11}" -m venv "$venv"
-    "$venv/bin/pip" install --quiet --no-deps "${WHEELS[@]}" "${BOOKWORM_VERSIONS[@]}" --editable .
-    "$venv/bin/pip" install --quiet --no-warn-conflicts pytest pytest-timeout pytest-xdist hypothesis gpiozero \
+    "$venv/bin/pip" install --quiet --no-compile --no-deps "${WHEELS[@]}" "${BOOKWORM_VERSIONS[@]}" --editable .
+    "$venv/bin/pip" install --quiet --no-compile --no-warn-conflicts pytest pytest-timeout pytest-xdist hypothesis gpiozero \
         smbus2 cbor2 soupsieve click itsdangerous cffi jaraco.functools more-itertools six
     touch "$venv/ready"
 fi
