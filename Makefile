@@ -7,8 +7,9 @@ INSTALL := install --quiet --disable-pip-version-check --no-compile
 ON_BOOKWORM := alphabets classroom console devices drawn reading screens spelling teacher vision station/test_run.py
 LEFT_OUT := build/left-out
 
-.PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 test-arm \
-	test-vm screenshots pack models left-out tracker poses movements accuracy teacher words marking bench reproduce
+.PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
+	test-upgrade test-arm test-vm screenshots models left-out tracker poses movements pack accuracy teacher \
+	words marking bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -48,7 +49,7 @@ test-mediapipe: .venv-mediapipe/ready
 test-bookworm: | .venv/station
 	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm $(wildcard $(addprefix tests/,$(ON_BOOKWORM)))
 
-# Long checks. The last three need root.
+# Long checks. The last four need root.
 
 test-packaging: .venv/dev
 	$(BIN)/pytest -m slow tests/deploy/test_packaging.py
@@ -61,6 +62,9 @@ test-soak: .venv/dev
 
 test-picamera2: .venv/dev
 	$(BIN)/pytest -m slow -s tests/deploy/test_camera_library.py
+
+test-upgrade: .venv/dev
+	$(BIN)/pytest -m slow -x -v tests/deploy/test_upgrade.py
 
 test-arm: .venv/dev
 	$(BIN)/pytest -m slow tests/deploy/test_arm.py

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Build a system to test on: make_root.sh arm|camera|vm trixie|bookworm FOLDER. Needs root and a Debian host.
+# Build a system to test on: make_root.sh arm|camera|container|vm trixie|bookworm FOLDER. Needs root and a Debian host.
 set -euo pipefail
 # shellcheck source=deploy/pins.sh
 source "$(dirname "$0")/../../deploy/pins.sh"
@@ -27,6 +27,12 @@ arm() {
 camera() {
     mmdebstrap --variant=extract --include="$(commas python3 python3-{libcamera,av,prctl,piexif,luma.oled,gpiozero} \
         python3-{pytest,pytest-timeout,hypothesis} "${PYTHON_PACKAGES[@]}")" "$system" "$root" "$mirror"
+}
+
+container() {
+    local packages=(systemd-sysv dbus passwd "${SYSTEM_PACKAGES[@]}" "${python[@]}")
+    mmdebstrap --variant=apt --dpkgopt=force-unsafe-io --include="$(commas "${packages[@]}")" \
+        "$system" "$root" "$mirror"
 }
 
 vm() {

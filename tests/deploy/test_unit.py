@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.deploy.tools import PROJECT, missing, need, run, wait_for
+from tests.deploy.tools import PROJECT, need, own_cgroup, run, wait_for
 
 UNIT = PROJECT / "systemd/fingerspell.service"
 # The program and its files are elsewhere here, and a user's systemd can neither change user nor hide /home.
@@ -28,16 +28,8 @@ WatchdogSec=8
 
 @pytest.fixture
 def cgroup():
-    """One of its own, since systemd rearranges the one that it starts in."""
-    mounts = run(need("findmnt"), "-nt", "cgroup2", "-o", "TARGET", check=False).stdout.split()
-    if os.geteuid() or not mounts:
-        missing("root and cgroup2")
-    own = Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].strip()
-    (path := Path(mounts[0], own, f"fingerspell-test-{os.getpid()}")).mkdir()
-    yield path
-    wait_for(lambda: "populated 0" in (path / "cgroup.events").read_text())
-    for folder, _, _ in os.walk(path, topdown=False):
-        Path(folder).rmdir()
+    with own_cgroup() as path:
+        yield path
 
 
 @pytest.fixture

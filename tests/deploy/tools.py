@@ -1,5 +1,6 @@
 """What the tests on other machines share."""
 
+import contextlib
 import os
 import shutil
 import socket
@@ -51,6 +52,22 @@ def wait_for(condition, seconds=PATIENCE_SECONDS, pause=0.05):
         assert time.monotonic() < deadline, "it did not happen in time"
         time.sleep(pause)
     return value
+
+
+@contextlib.contextmanager
+def own_cgroup():
+    """For a systemd, which rearranges the one that it starts in."""
+    mounts = run(need("findmnt"), "-nt", "cgroup2", "-o", "TARGET", check=False).stdout.split()
+    if os.geteuid() or not mounts:
+        missing("root and cgroup2")
+    own = Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].strip()
+    (path := Path(mounts[0], own, f"fingerspell-test-{os.getpid()}")).mkdir()
+    try:
+        yield path
+    finally:
+        wait_for(lambda: "populated 0" in (path / "cgroup.events").read_text())
+        for folder, _, _ in os.walk(path, topdown=False):
+            Path(folder).rmdir()
 
 
 def free_port():
