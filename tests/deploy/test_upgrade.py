@@ -49,7 +49,7 @@ class Container:
         return {
             "results": sorted(row[:FIRST_COLUMNS] for row in rows),
             "pupils": self.teach("pupils").splitlines(),
-            "words": json.loads(self.teach("words show --json"))["words"],
+            "words": json.loads(self.teach("words show --json")),
             "settings": self("cat /var/lib/fingerspell/settings.toml"),
             "model": json.loads(self.teach("status --json"))["model"],
         }
