@@ -9,10 +9,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from appliance.errors import MediaError
 from appliance.frame import Frame
+from appliance.media.containers import ends_in_zeros, is_cut_short
 
 PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif"}
 HEIF_SUFFIXES = {".heic", ".heif"}
@@ -26,6 +27,8 @@ WORKING_SIDE = 1280  # a hand that fills a sixth of this already gives the netwo
 
 # Pillow would also try its rarer readers, one of which starts Ghostscript.
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")
+_STRIP_ROWS = 64
+_GRABS_PAST_DAMAGE = 100
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"mif1", b"msf1", b"avif")
 Image.MAX_IMAGE_PIXELS = None  # the limits above apply instead
 warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, which nobody can mend
@@ -41,8 +44,13 @@ def list_media(paths: Iterable[Path]) -> Iterator[Path]:
 def files_below(folder: Path) -> list[Path]:
     """In natural order, so 2.jpg comes before 10.jpg, without hidden files such as macOS's `._1.jpg`."""
     files = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+    seen = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:  # a link to a folder that has been read already
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         files += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda number: number[0].zfill(20), str(file)))
 
@@ -65,7 +73,7 @@ def load_picture(path: Path) -> np.ndarray:
         if width * height > MOST_PIXELS or image.width * image.height > MOST_DECODED_PIXELS:
             raise MediaError(f"{path}: {width} × {height} pixels is too large; save a smaller copy")
         try:
-            upright = ImageOps.exif_transpose(image)
+            upright = ImageOps.exif_transpose(_reduced(image))
             assert upright is not None
             pixels = cv2.cvtColor(_to_rgb(upright), cv2.COLOR_RGB2BGR)
         except (OSError, SyntaxError, ValueError) as error:
@@ -93,9 +101,11 @@ def video_frames(path: Path, fps: float | None = None) -> Iterator[Frame]:
             decoded, pixels = capture.retrieve()
             if decoded:
                 yield Frame(pixels, seconds)
-        # The count is an estimate in some containers, so only a large shortfall proves damage.
-        promised = capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        if not count or (count < promised / 2 and seconds < promised * step / 2):
+        # A shortfall alone proves nothing: the count may be of the sound's length, or of trimmed frames.
+        short = count < capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        if not count or (
+            short and (ends_in_zeros(path) or any(capture.grab() for _ in range(_GRABS_PAST_DAMAGE)))
+        ):
             raise MediaError(
                 f"{path}: the video is damaged, cut short or in an unknown codec; save it as H.264"
             )
@@ -136,6 +146,21 @@ def _open_picture(path: Path) -> Image.Image:
         raise _NotAPictureError(f"{path}: not a picture") from error
 
 
+def _reduced(image: Image.Image) -> Image.Image:
+    """A very large picture made smaller a strip at a time, so that it is in memory only once."""
+    factor = max(image.size) // (2 * WORKING_SIDE)
+    if factor < 2:
+        return image
+    image.load()
+    rows = factor * _STRIP_ROWS
+    boxes = ((0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows))
+    small = Image.fromarray(
+        np.vstack([Image.fromarray(_to_rgb(image.crop(box))).reduce(factor) for box in boxes])
+    )
+    small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return small
+
+
 def _to_rgb(image: Image.Image) -> np.ndarray:
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -152,6 +177,8 @@ def _open_video(path: Path) -> cv2.VideoCapture:
     )
     if not (known or b"G@" in start[:6]):
         raise MediaError(f"{path}: not a picture or a video")
+    if is_cut_short(path):
+        raise MediaError(f"{path}: the video is cut short; copy it again")
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
     if not capture.isOpened() or capture.get(cv2.CAP_PROP_FPS) <= 0:
         raise MediaError(f"{path}: the video is damaged or cut short; copy it again")
