@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from appliance.errors import FingerspellError
+from appliance.translation import _
 
 LOCK_WAIT_SECONDS = 30  # writing the largest model to a slow card takes about 15
 _UNFINISHED = ".unfinished"
@@ -25,29 +26,41 @@ def stamp(path: Path) -> object:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path`, making its folder if need be. Readers see all of the old content or all of the new.
+    """Replace `path`, making its folder if need be. See `replacing`."""
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(content)
 
-    Whoever may read or write the folder may do the same to the file, whatever the writer's umask.
-    An `OSError` names `path`, and leaves the old content in place.
+
+@contextlib.contextmanager
+def replacing(path: Path, mode: int | None = None) -> Iterator[Path]:
+    """An empty file to fill, which then replaces `path`. Readers see all of the old content or of the new.
+
+    Without a `mode`, whoever may read or write the folder may do the same to the file, whatever the umask.
+    An `OSError` about the new file names `path`, and leaves the old content in place.
     """
+    unfinished = None
     try:
         make_folder(path.parent)
-        descriptor, unfinished = tempfile.mkstemp(_UNFINISHED, ".", path.parent)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(content)
-                file.flush()
-                Path(unfinished).chmod(path.parent.stat().st_mode & 0o664)
-                os.fsync(descriptor)
-            rename(Path(unfinished), path)
-        finally:
-            Path(unfinished).unlink(missing_ok=True)
+        descriptor, name = tempfile.mkstemp(_UNFINISHED, ".", path.parent)
+        os.close(descriptor)
+        unfinished = Path(name)
+        yield unfinished
+        with unfinished.open("r+b") as file:
+            with contextlib.suppress(PermissionError):  # a memory stick keeps no modes
+                unfinished.chmod(mode or path.parent.stat().st_mode & 0o664)
+            os.fsync(file.fileno())
+        rename(unfinished, path)
     except OSError as error:
+        if unfinished and error.filename and str(error.filename) != str(unfinished):
+            raise
         raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        if unfinished:
+            unfinished.unlink(missing_ok=True)
 
 
 def rename(path: Path, new_path: Path) -> None:
-    """Rename within one folder. On return the new name has reached the card."""
+    """Rename within one file system. On return the new name has reached the card."""
     path.replace(new_path)
     _sync(new_path.parent)
 
@@ -78,7 +91,7 @@ def make_private_folder(folder: Path) -> None:
 
 def remove_unfinished(folder: Path) -> None:
     """Delete what killed writers left. Call it inside `locked`, where every writer takes that lock."""
-    for path in folder.glob(f".*{_UNFINISHED}"):
+    for path in folder.glob(f".*{_UNFINISHED}*"):  # with SQLite's journal of one
         path.unlink()
 
 
@@ -102,7 +115,9 @@ def locked(folder: Path, wait_seconds: float = LOCK_WAIT_SECONDS) -> Iterator[No
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 break
             if time.monotonic() > deadline:
-                raise FingerspellError(f"{folder}: another command is changing it; try again when that ends")
+                raise FingerspellError(
+                    _("{folder}: another command is changing it; try again when that ends", folder=folder)
+                )
             time.sleep(0.02)
         yield
 

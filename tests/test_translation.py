@@ -3,19 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from appliance.translation import FOLDER, locale_language, speaking, spoken_language
+from tools import translations as tool
 
 
-@pytest.fixture
-def tool():
-    pytest.importorskip("babel")
-    return pytest.importorskip("tools.translations")
-
-
-def test_the_catalogues_match_the_code(tool):
+def test_the_catalogues_match_the_code():
     assert tool.all_faults() == [], "run: python -m tools.translations"
 
 
-def test_each_kind_of_slip_in_a_catalogue_is_found(tool, tmp_path):
+def test_each_kind_of_slip_in_a_catalogue_is_found(tmp_path):
     (code := tmp_path / "code.py").write_text('_("Hi {name}"); N_("New"); _("Blank"); _("Twice")')
     entries = [("Hi {name}", "Hola {nombre}"), ("Gone", "Ido"), ("Blank", ""), ("Twice", "a"), ("Twice", "b")]
     (tmp_path / "a.po").write_text("".join(f'msgid "{one}"\nmsgstr "{other}"\n\n' for one, other in entries))

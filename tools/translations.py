@@ -6,19 +6,21 @@ It prints each missing entry, ready to paste into a catalogue and fill in, and n
 """
 
 import argparse
+import ast
+import itertools
 import string
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+import jinja2
 import polib
-from babel.messages.extract import extract_from_file
 
 from appliance.translation import FOLDER
 
 ROOT = Path(__file__).parents[1]
-_KEYWORDS = {"_": None, "N_": None, "translate": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
-_EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
+_FUNCTIONS = ("_", "N_", "translate", "ngettext", "pgettext")
 _Key = tuple[str | None, str, str]
 """A message's context, its English, and its English plural or ""."""
 
@@ -27,15 +29,19 @@ def messages(paths: list[Path]) -> dict[_Key, Path]:
     """Each message, with the first file that holds it."""
     found: dict[_Key, Path] = {}
     for path in paths:
-        for *_, text, _comments, context in extract_from_file(_EXTRACTORS[path.suffix], path, _KEYWORDS):
-            one, several = (text, "") if isinstance(text, str) else text
-            found.setdefault((context, one, several), path)
+        for function, texts in _calls(path):
+            if function == "ngettext" and len(texts) > 1:
+                found.setdefault((None, texts[0], texts[1]), path)
+            elif function == "pgettext" and len(texts) > 1:
+                found.setdefault((texts[0], texts[1], ""), path)
+            elif function in _FUNCTIONS[:3] and texts:
+                found.setdefault((None, texts[0], ""), path)
     return found
 
 
 def sources() -> list[Path]:
     paths = (path for package in ("appliance", "training") for path in (ROOT / package).rglob("*"))
-    return sorted(path for path in paths if path.suffix in _EXTRACTORS and _may_translate(path))
+    return sorted(path for path in paths if path.suffix in (".py", ".html") and _may_translate(path))
 
 
 def faults(language: Path, wanted: dict[_Key, Path], optional: dict[_Key, Path]) -> Iterator[str]:
@@ -65,6 +71,24 @@ def faults(language: Path, wanted: dict[_Key, Path], optional: dict[_Key, Path])
 def all_faults() -> list[str]:
     wanted, optional = messages(sources()), messages([Path(argparse.__file__)])
     return [fault for language in FOLDER.iterdir() for fault in faults(language, wanted, optional)]
+
+
+def _calls(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each call of a plain name in a module or template, with the texts that its arguments start with."""
+    text = path.read_text("utf-8")
+    calls: list[tuple[Any, Any]]
+    if path.suffix == ".py":
+        nodes = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call))
+        calls = [(getattr(node.func, "id", ""), node.args) for node in nodes]
+    else:
+        template = jinja2.Environment().parse(text)
+        calls = [(getattr(node.node, "name", ""), node.args) for node in template.find_all(jinja2.nodes.Call)]
+    for function, arguments in calls:
+        values = (getattr(argument, "value", None) for argument in arguments)
+        yield (
+            function,
+            [str(value) for value in itertools.takewhile(lambda value: isinstance(value, str), values)],
+        )
 
 
 def _may_translate(path: Path) -> bool:

@@ -85,12 +85,16 @@ class ProgressBusyError(ProgressError):
     """Another process has the file for a moment."""
 
 
+class ProgressDamagedError(ProgressError):
+    """It is not a progress file, or no longer a whole one."""
+
+
 def create(path: Path) -> None:
     """Make an empty file, unless there is one."""
     files.make_private_folder(path.parent)
     with files.locked(path.parent), contextlib.closing(sqlite3.connect(":memory:")) as empty:
         if not exists(path):
-            _make_tables(empty, int(time.time()))
+            _make_tables(empty, int(1000 * time.time()))
             empty.commit()
             remove_journal(path)
             files.write_atomically(path, empty.serialize())
@@ -127,6 +131,8 @@ def opened(
                 if write:
                     database.execute("BEGIN IMMEDIATE")
                 yield database
+    except UnicodeDecodeError as error:  # SQLite's message quotes the damage
+        raise damaged(path) from error
     except sqlite3.Error as error:
         raise _explained(error, path) from error
 
@@ -138,7 +144,6 @@ def connect(path: Path, wait_seconds: float = WAIT_SECONDS) -> sqlite3.Connectio
 def copy(source: Path, target: Path) -> None:
     """Copy a file that may be in use, into one that may be too. The target changes whole or not at all."""
     with opened(source) as original, contextlib.closing(connect(target)) as duplicate:
-        duplicate.execute("PRAGMA synchronous = EXTRA")
         original.backup(duplicate)
 
 
@@ -152,7 +157,7 @@ def check(path: Path) -> None:
             or database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]
             or database.execute("SELECT count(*) FROM class").fetchone() != (1,)
         ):
-            raise ProgressError(_("{path}: it is damaged; restore a backup, or move it away", path=path))
+            raise damaged(path)
 
 
 def tidy(path: Path) -> bool:
@@ -168,6 +173,10 @@ def tidy(path: Path) -> bool:
     except ProgressError:
         return False
     return True
+
+
+def damaged(path: Path) -> ProgressDamagedError:
+    return ProgressDamagedError(_("{path}: it is damaged; restore a backup, or move it away", path=path))
 
 
 def _format(database: sqlite3.Connection) -> int:
@@ -186,7 +195,7 @@ def _migrate(database: sqlite3.Connection, path: Path) -> None:
         message = _("{path}: format {format} is unknown here; upgrade Fingerspell", path=path, format=found)
         raise ProgressError(message)
     if found < 1:
-        raise ProgressError(_("{path}: it is damaged; restore a backup, or move it away", path=path))
+        raise damaged(path)
     with database:
         database.execute("BEGIN IMMEDIATE")
         if _format(database) == FORMAT:
@@ -211,6 +220,11 @@ def _explained(error: sqlite3.Error, path: Path) -> ProgressError:
         return ProgressBusyError(_("{path}: another command is using it; try again", path=path))
     if code == sqlite3.SQLITE_FULL:
         return ProgressError(_("{path}: the card is full; delete some files and try again", path=path))
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-        return ProgressError(_("{path}: it is damaged; restore a backup, or move it away", path=path))
+    if code in (
+        sqlite3.SQLITE_CORRUPT,
+        sqlite3.SQLITE_NOTADB,
+        sqlite3.SQLITE_ERROR,
+        sqlite3.SQLITE_CONSTRAINT,
+    ):
+        return damaged(path)
     return ProgressError(_("{path}: {cause}; run fingerspell doctor", path=path, cause=error))

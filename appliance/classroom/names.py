@@ -22,7 +22,7 @@ def plain(name: str) -> str:
 
     Pupils' keys are made from it, so it must never change.
     """
-    decomposed = unicodedata.normalize("NFD", name.casefold().replace("ñ", "n\x7f"))
+    decomposed = unicodedata.normalize("NFD", name.casefold()).replace("n\N{COMBINING TILDE}", "n\x7f")
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 

@@ -29,6 +29,12 @@ class Plan:
         return next((week for week in self.weeks if week.name == self.current_name), None)
 
     @property
+    def following(self) -> Week | None:
+        """The week after the current one, or the first if none is current."""
+        start = self.weeks.index(self.current) + 1 if self.current else 0
+        return next(iter(self.weeks[start:]), None)
+
+    @property
     def reached_letters(self) -> set[str]:
         """Those that the weeks up to the current one introduce."""
         if self.current is None:

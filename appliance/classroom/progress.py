@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from appliance.classroom import database
-from appliance.classroom.database import ProgressBusyError, ProgressError
-from appliance.classroom.names import clean_name
+from appliance.classroom.database import ProgressBusyError, ProgressDamagedError, ProgressError
+from appliance.classroom.names import clean_name, plain
 from appliance.classroom.plan import Plan
 from appliance.classroom.roster import Pupil, Roster
 from appliance.classroom.sums import Selection, letter_tallies
@@ -21,6 +21,7 @@ __all__ = [
     "Outcome",
     "Progress",
     "ProgressBusyError",
+    "ProgressDamagedError",
     "ProgressError",
     "Pupil",
     "Standing",
@@ -66,6 +67,13 @@ class Progress:
             database.create(self.path)
         return database.opened(self.path, self._wait_seconds, write)
 
+    def check(self) -> None:
+        """Read the whole file, and raise if any of it is damaged."""
+        database.check(self.path)
+        self.plan()
+        if not all(name.isprintable() and name.strip() for name in self.pupils()):
+            raise database.damaged(self.path)
+
     def roster(self) -> list[Pupil]:
         """In the order of their names."""
         if not self.exists:
@@ -75,6 +83,9 @@ class Progress:
 
     def pupils(self) -> list[str]:
         return [pupil.name for pupil in self.roster()]
+
+    def lists(self, name: str) -> bool:
+        return any(plain(pupil.name) == plain(" ".join(name.split())) for pupil in self.roster())
 
     def find(self, name: str) -> Pupil:
         if not self.exists:
@@ -138,7 +149,7 @@ class Progress:
             try:
                 return Plan.from_json(connection.execute("SELECT plan FROM class").fetchone()[0])
             except (ValueError, TypeError) as error:
-                raise sqlite3.DatabaseError from error
+                raise database.damaged(self.path) from error
 
     def set_plan(self, plan: Plan) -> None:
         if plan != self.plan():

@@ -84,8 +84,15 @@ class Tally:
         if seen_as:
             self.seen_as[seen_as] += tries
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+    def __iadd__(self, other: "Tally") -> "Tally":
+        self.right += other.right
+        self.missed += other.missed
+        self.skipped += other.skipped
+        self.asked += other.asked
+        self.right_at_first += other.right_at_first
+        if other.seen_as:
+            self.seen_as.update(other.seen_as)
+        return self
 
     @property
     def marked(self) -> int:

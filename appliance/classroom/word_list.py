@@ -1,66 +1,80 @@
-"""The teacher's words: as a teacher saves them, and as the station keeps them."""
+"""The teacher's words: checked against an alphabet, and as the station keeps them."""
 
-import csv
-import io
 import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from appliance.alphabets import Alphabet, CannotSpellError
-from appliance.errors import FingerspellError
+from appliance.alphabets import Alphabet, MissingSignError
+from appliance.classroom.names import plain
+from appliance.classroom.plan import LONGEST_WEEK_NAME, MOST_WEEKS, Week
+from appliance.classroom.sheets import ListError, listed, shortened
+from appliance.classroom.word_sheet import Entry, find_words
 from appliance.files import write_atomically
+from appliance.translation import _
 
-LARGEST_BYTES = 2**20
 MOST_WORDS = 10_000
 LONGEST_WORD = 30  # the longest in the Spanish dictionary has 23 letters
 _ACCENTED = "ÁÉÍÓÚÜÏË"  # any other accent in Spanish or English betrays a file in another encoding
-_HEADING = re.compile(r"\b(PALABRAS?|WORDS?|VOCABULARIO|VOCABULARY|LISTA|LIST)\b")
-_COLUMN_NAMES = ("PALABRA", "PALABRAS", "WORD", "WORDS")
-_NUMBER_NAMES = ("#", "N", "NO", "N°", "Nº", "NUM", "NÚM", "NUMERO", "NÚMERO", "NUMBER", "ID")
-_MOST_HEADINGS = 8  # lines
-_NUMBER_OR_BULLET = re.compile(r"^(?:[(#]?\d+(?:[.,]0+$|[°º]?[.):-]+|\s|$)|[-–—*•·◦▪⁃\uf0b7])[\s-]*")
-_DOCUMENTS = {
-    b"{\\rtf": "this is rich text; choose Format > Make Plain Text in TextEdit, or save it as .txt",
-    b"PK\x03\x04": "this is a spreadsheet or document; save it as CSV or plain text",
-    b"\xd0\xcf\x11\xe0": "this is an Office file; save it as CSV or plain text",
-    b"%PDF": "this is a PDF; save the words as plain text",
-}
-_Row = tuple[int, list[str]]
-"""A line's number and its cells."""
-
-
-class WordListError(FingerspellError):
-    """A list cannot be practised."""
 
 
 @dataclass(frozen=True)
 class WordList:
     words: list[str]
     """In capitals, with their accents, each once."""
-    headings: list[str]
-    """The lines that were taken for a title or a header, and left out."""
+    weeks: list[Week]
+    """The same words by week, if the sheet has weeks."""
+    notes: list[str]
+    """A line for each part of the sheet that was left out."""
 
 
 def parse_words(content: bytes, name: str, alphabet: Alphabet) -> WordList:
-    """Read a list by lines, commas, semicolons or tabs. `name` is what to call it in a message."""
-    rows = _rows(_text(content, name), name)
-    headings, rows = _without_headings(rows)
-    lines = {word: number for number, cells in reversed(rows) for word in cells if word}
-    words = list(dict.fromkeys(word for _, cells in rows for word in cells if word))
-    if not words:
-        raise WordListError(f"{name}: it holds no words; write one on each line")
+    """Read a list or a table. `name` is what to call it in a message."""
+    found = find_words(content, name, any(map(str.isdecimal, alphabet.letters)))
+    lines = {entry.text.upper(): entry.line for entry in reversed(found.entries) if not entry.is_letters}
+    words = _words(found.entries)
     if len(words) > MOST_WORDS:
-        raise WordListError(f"{name}: more than {MOST_WORDS} words; split the list")
+        raise ListError(_("{name}: more than {most} words; split the list", name=name, most=MOST_WORDS))
     faults = [
-        f"line {lines[word]}, {_printable(word)}: {fault}"
+        _("line {line}, {fault}", line=lines[word], fault=fault)
         for word in words
         if (fault := _fault(word, alphabet))
     ]
     if faults:
-        more = f" (and {len(faults) - 10} more)" if faults[10:] else ""
-        raise WordListError(f"{name}: {'; '.join(faults[:10])}{more}. Mend or remove it and try again")
-    return WordList(words, headings)
+        raise ListError(
+            _("{name}: {faults}. Mend or remove it and try again", name=name, faults=listed(faults, "; "))
+        )
+    weeks = _weeks(found.entries, name, alphabet) if any(entry.week for entry in found.entries) else []
+    if not words and not any(week.letters for week in weeks):
+        raise ListError(_("{name}: it holds no words; write one on each line", name=name))
+    return WordList(words, weeks, found.notes)
+
+
+def parse_letters(text: str, alphabet: Alphabet) -> tuple[str, ...]:
+    """Signs as typed: `A, B, CH`, `a b c`, `ABC` or `A-E`."""
+    letters: list[str] = []
+    spaced = re.sub(r"\s*[-–]\s*", "-", unicodedata.normalize("NFC", text))
+    # In "A, B y C" the small y is no letter, but in "x, y, z" it is.
+    for part in re.split(r"[\s,;.]+", re.sub(r"(?<=[^\Wa-zñ]) (y|e|and) (?=[^\Wa-zñ])", " ", spaced)):
+        first, _dash, last = part.upper().partition("-")
+        if first in alphabet.letters and last in alphabet.letters:
+            start, end = sorted(map(alphabet.letters.index, (first, last)))
+            letters += alphabet.letters[start : end + 1]
+        else:
+            letters += alphabet.signs(shortened(part))
+    return tuple(dict.fromkeys(letters))
+
+
+def clean_week_name(name: str) -> str:
+    cleaned = " ".join(unicodedata.normalize("NFC", name).split())
+    if not (cleaned.isprintable() and 0 < len(cleaned) <= LONGEST_WEEK_NAME):
+        message = _(
+            "{name!r}: a name must be 1 to {most} printable characters",
+            name=name[:80],
+            most=LONGEST_WEEK_NAME,
+        )
+        raise ListError(message)
+    return cleaned
 
 
 def store_words(path: Path, words: list[str]) -> None:
@@ -74,79 +88,42 @@ def stored_words(path: Path) -> list[str]:
     return unicodedata.normalize("NFC", path.read_text("utf-8-sig", "replace")).upper().split()
 
 
-def _text(content: bytes, name: str) -> str:
-    # Imported here because the daemon, which only reads the stored list, should not pay for it.
-    from bs4.dammit import UnicodeDammit
-
-    if len(content) > LARGEST_BYTES:
-        raise WordListError(f"{name}: larger than {LARGEST_BYTES // 2**20} MB; give a list of words")
-    for start, advice in _DOCUMENTS.items():
-        if content.startswith(start):
-            raise WordListError(f"{name}: {advice}")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise WordListError(f"{name}: this is not text; save the words as plain text or CSV, in UTF-8")
-    return re.sub("[\ufeff\u200b\xad\x1a]", "", unicodedata.normalize("NFC", text)).upper()
+def _words(entries: list[Entry]) -> list[str]:
+    return list(dict.fromkeys(entry.text.upper() for entry in entries if not entry.is_letters))
 
 
-def _rows(text: str, name: str) -> list[_Row]:
-    """Each line that holds a word, with its number."""
-    lines = "\n".join(re.sub("[;\t]", ",", line) for line in text.removeprefix("SEP=").splitlines())
-    reader = csv.reader(io.StringIO(lines), skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, _cells(row)) for row in reader]
-    except csv.Error as error:
-        raise WordListError(f"{name}: line {reader.line_num} is too long; write a word on each") from error
-    return [(number, cells) for number, cells in rows if any(cells)]
-
-
-def _cells(row: list[str]) -> list[str]:
-    # A spreadsheet quotes a cell that holds several words, and a numbered list may run along one line.
-    parts = (part for cell in row for part in re.split(r"[,\n]|\s(?=\d+[.)]\D)", cell))
-    return [_NUMBER_OR_BULLET.sub("", " ".join(part.split())).strip(" .\"'“”‘’«»") for part in parts]
-
-
-def _without_headings(rows: list[_Row]) -> tuple[list[str], list[_Row]]:
-    """Drop a title and a header. Under a header with several columns, only the words' column counts."""
-    start, after_words = 0, False
-    for index, (_, cells) in enumerate(rows[:_MOST_HEADINGS]):
-        below = rows[index + 1 :]
-        column = next((column for column, cell in enumerate(cells) if cell in _COLUMN_NAMES), None)
-        several = sum(map(bool, cells)) > 1
-        # NO and PALABRA are words too: they head columns only where the rows below bear that out.
-        numbered = several and cells[0] in _NUMBER_NAMES and not any(row[0] for _, row in below)
-        named = column is not None and below and (not several or len(below[0][1]) == len(cells))
-        if (numbered and (below or column is not None)) or (named and not after_words):
-            if several and column is not None:
-                below = [(number, row[column : column + 1]) for number, row in below]
-            return [_line(cells) for _, cells in rows[: index + 1]], below
-        after_words = after_words or all(cell.isalpha() for cell in cells if cell)
-        # With no header below it, a phrase is a title only if it says so. Else it is refused by name.
-        if index == start and not after_words and (_HEADING.search(_line(cells)) or _line(cells)[-1] == ":"):
-            start += 1
-    return [_line(cells) for _, cells in rows[:start]], rows[start:]
-
-
-def _line(cells: list[str]) -> str:
-    return _printable(", ".join(filter(None, cells)))
-
-
-def _printable(text: str) -> str:
-    shown = "".join(character if character.isprintable() else "?" for character in text[:40])
-    return shown + "…" * (len(text) > 40)
+def _weeks(entries: list[Entry], name: str, alphabet: Alphabet) -> list[Week]:
+    by_week: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if not entry.week:
+            raise ListError(
+                _("{name}: line {line} belongs to no week; give it one", name=name, line=entry.line)
+            )
+        by_week.setdefault(" ".join(plain(entry.week).split()), []).append(entry)
+    if len(by_week) > MOST_WEEKS:
+        raise ListError(_("{name}: more than {most} weeks; split the plan", name=name, most=MOST_WEEKS))
+    weeks = []
+    for own in by_week.values():
+        try:
+            letters = parse_letters(",".join(entry.text for entry in own if entry.is_letters), alphabet)
+        except MissingSignError as error:
+            raise ListError(f"{name}: {shortened(own[0].week)}, {error}") from error
+        weeks.append(Week(clean_week_name(own[0].week), letters, tuple(_words(own))))
+    return weeks
 
 
 def _fault(word: str, alphabet: Alphabet) -> str:
+    shown = shortened(word)
     if " " in word:
-        return "several words with no comma between them, or a title"
+        return _("{word}: several words with no comma between them, or a title", word=shown)
     if len(word) > LONGEST_WORD:
-        return f"longer than {LONGEST_WORD} letters"
-    for character in word:
-        try:
-            usual = character in alphabet.letters or character in _ACCENTED or not alphabet.language
-            if usual and len(alphabet.signs(character)) == 1:
-                continue
-        except CannotSpellError:
-            pass
-        return f"{alphabet.name.upper()} has no sign for {character!r}"
+        return _("{word}: longer than {most} letters", word=shown, most=LONGEST_WORD)
+    try:
+        alphabet.signs(word)
+    except MissingSignError as error:
+        return str(MissingSignError(shown, error.missing, alphabet.name))
+    if alphabet.language in ("es", "en"):
+        for character in word:
+            if character in alphabet.spelled_plain and character not in _ACCENTED:
+                return str(MissingSignError(shown, character, alphabet.name))
     return ""

@@ -3,15 +3,17 @@
 import argparse
 from pathlib import Path
 
+from appliance.alphabets import DEFAULT_ALPHABET
 from appliance.errors import FingerspellError, ModelError
 from appliance.reading.model import Model, load_model, parse_labels
 from appliance.station.home import Home
 from appliance.station.model_store import ModelStore
+from appliance.translation import _
 
 
 def add_model_options(parser: argparse.ArgumentParser, several: bool = False) -> None:
     parser.add_argument(
-        "--alphabet", type=str.lower, help="lsm (default), asl, or that of an installed model"
+        "--alphabet", type=str.lower, help="lsm (default), or another that `model list` shows"
     )
     parser.add_argument(
         "--model",
@@ -25,7 +27,7 @@ def add_model_options(parser: argparse.ArgumentParser, several: bool = False) ->
 
 def chosen_model(args: argparse.Namespace, path: Path | None) -> Model:
     """The model in the file at `path`, or else the one that a station here would use."""
-    alphabet = args.alphabet or "lsm"
+    alphabet = args.alphabet or DEFAULT_ALPHABET
     if not path:
         if args.labels:
             raise FingerspellError("--labels: also give --model FILE")
@@ -36,5 +38,12 @@ def chosen_model(args: argparse.Namespace, path: Path | None) -> Model:
 def check_alphabet(model: Model, option: str | None) -> Model:
     """The model, unless `--alphabet` was given and names another alphabet than its own."""
     if option and option.lower() != model.alphabet.lower():
-        raise ModelError(f"{model.name}: it reads {model.alphabet}, not {option}; leave out --alphabet")
+        raise ModelError(
+            _(
+                "{name}: it reads {own}, not {asked}; leave out --alphabet",
+                name=model.name,
+                own=model.alphabet,
+                asked=option,
+            )
+        )
     return model

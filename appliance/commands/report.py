@@ -1,54 +1,75 @@
 """`fingerspell report`: the class's progress, letter by letter."""
 
 import argparse
+import contextlib
+import os
 import shutil
 import sys
 from pathlib import Path
 
-from appliance.activities.view import ACTIVITIES
-from appliance.alphabets import load_alphabet
 from appliance.classroom import reports
-from appliance.classroom.progress import Progress, ProgressError
-from appliance.classroom.results import gather
+from appliance.classroom.progress import Progress
+from appliance.classroom.sums import Selection
+from appliance.commands.terminal import STANDARD_STREAM, warn
 from appliance.errors import FingerspellError
 from appliance.station.home import Home
-from appliance.station.settings import salvage_settings
-
-MOST_LAST = 10**9
+from appliance.station.settings import english_value
+from appliance.teacher import results
+from appliance.translation import LANGUAGES, _, speaking
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pupils", nargs="*", metavar="PUPIL", help="only these pupils")
-    for option, kind in (("--csv", "a table for Excel"), ("--html", "a page to print")):
-        parser.add_argument(
-            option, nargs="?", const="-", metavar="FILE", help=f"write {kind} (default: to standard output)"
-        )
-    parser.add_argument("--last", type=int, metavar="N", help="count each pupil's last N tries at a letter")
-    parser.add_argument("--activity", choices=ACTIVITIES[1:], help="count one activity")
-    parser.add_argument("--language", choices=("es", "en"), help="default: that of the station's screens")
+    add = parser.add_argument
+    add("pupils", nargs="*", metavar=_("PUPIL"), help=_("only these pupils"))
+    for option, summary in (
+        ("--csv", _("write a table for Excel (default: to standard output)")),
+        ("--html", _("write a page to print (default: to standard output)")),
+    ):
+        add(option, nargs="?", const=STANDARD_STREAM, metavar=_("FILE"), help=summary)
+    add("--last", type=int, metavar="N", help=_("count each pupil's last N tries at a letter"))
+    add("--activity", type=english_value, choices=results.MARKED_ACTIVITIES, help=_("count one activity"))
+    add("--week", metavar=_("WEEK"), help=_("count one week of the plan"))
+    add("--year", type=int, metavar="N", help=_("show an archived year"))
+    add("--language", choices=LANGUAGES, help=_("default: that of the station's screens"))
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.last is not None and not 0 < args.last <= MOST_LAST:
-        raise FingerspellError(f"--last {args.last}: give a number of tries, such as 10")
     if args.csv and args.csv == args.html:
-        raise FingerspellError("--csv and --html cannot go to one place; give each a file")
+        raise FingerspellError(_("--csv and --html cannot go to one place; give each a file"))
     home = Home.find()
-    settings, _ = salvage_settings(home.settings)
-    progress = Progress(home.progress)
-    pupils = [progress.find(name).name for name in args.pupils] or progress.pupils()
-    if not pupils:
-        raise ProgressError(
-            "progress is kept only for listed pupils; add them with: fingerspell pupils add NAME"
-        )
-    gathered = gather(progress, pupils, settings.alphabet, args.last, args.activity)
-    chosen = args.language or settings.language
-    language = (load_alphabet(settings.alphabet).language or "es") if chosen == "auto" else chosen
-    for target, form in ((args.csv, reports.as_csv), (args.html, reports.as_page)):
-        if target == "-":
-            sys.stdout.buffer.write(form(gathered, language))
-        elif target:
-            Path(target).write_bytes(form(gathered, language))
-    if not (args.csv or args.html):
-        print(reports.as_text(gathered, language, shutil.get_terminal_size((200, 0)).columns), end="")
+    for option, target in (("csv", args.csv), ("html", args.html)):
+        _refuse_a_name(home, option, target)
+    question = results.Question(args.pupils, Selection(args.last, args.activity, args.week), args.year)
+    report = results.report(home, question, language := args.language or results.report_language(home))
+    warn(results.unsaved_warning(home))
+    with speaking(language):
+        for target, form in ((args.csv, reports.as_csv), (args.html, reports.as_page)):
+            if target == STANDARD_STREAM:
+                sys.stdout.buffer.write(form(report))
+            elif target:
+                _write_privately(Path(target), form(report))
+        if not (args.csv or args.html):
+            print(reports.as_text(report, shutil.get_terminal_size((200, 0)).columns), end="")
     return 0
+
+
+def _refuse_a_name(home: Home, option: str, target: str | None) -> None:
+    """In `report --html Ana`, Ana stands where the file does."""
+    if target in (None, "", STANDARD_STREAM) or Path(target).name != target:
+        return
+    if not Path(target).suffix.strip(".").isalnum() or Progress(home.progress).lists(target):
+        message = _(
+            "--{option} {target}: a pupil or a file? For a pupil, put the name before --{option}. "
+            "For a file, end its name with .{option}",
+            option=option,
+            target=target,
+        )
+        raise FingerspellError(message)
+
+
+def _write_privately(path: Path, content: bytes) -> None:
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        if path.is_file():
+            with contextlib.suppress(PermissionError):  # someone else's, or on a memory stick
+                path.chmod(0o600)
+        file.write(content)

@@ -3,28 +3,26 @@
 import argparse
 import dataclasses
 import json
-import sys
 from pathlib import Path
 
-from appliance.errors import SettingsError
+from appliance.commands.terminal import add_action, show
 from appliance.station.home import Home
-from appliance.station.settings import as_text, clean_value, known_key, load_settings, salvage_settings
+from appliance.station.settings import as_text, known_key, load_settings
+from appliance.teacher import settings
+from appliance.translation import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
-    get = actions.add_parser("get", help="print one setting, or all of them")
-    get.add_argument("key", nargs="?", metavar="KEY")
-    get.add_argument("--json", action="store_true", help="print JSON")
-    get.add_argument("--settings", type=Path, metavar="FILE", help="check and print this file instead")
-    get.set_defaults(action=_get)
-    set_ = actions.add_parser("set", help="check a value and apply it, without a restart")
-    set_.add_argument("key", metavar="KEY")
-    set_.add_argument("value", nargs="+", metavar="VALUE")
-    set_.set_defaults(action=_set)
-    reset = actions.add_parser("reset", help="put one setting, or all of them, back to the default")
-    reset.add_argument("key", nargs="?", metavar="KEY")
-    reset.set_defaults(action=_reset)
+    actions = parser.add_subparsers(metavar=_("ACTION"), required=True)
+    get = add_action(actions, "get", _("print one setting, or all of them"), _get)
+    get.add_argument("key", nargs="?", metavar=_("KEY"))
+    get.add_argument("--json", action="store_true", help=_("print JSON"))
+    get.add_argument("--settings", type=Path, metavar=_("FILE"), help=_("check and print this file instead"))
+    change = add_action(actions, "set", _("check a value and apply it, without a restart"), _set)
+    change.add_argument("key", metavar=_("KEY"))
+    change.add_argument("value", nargs="+", metavar=_("VALUE"))
+    reset = add_action(actions, "reset", _("put one setting, or all of them, back to the default"), _reset)
+    reset.add_argument("key", nargs="?", metavar=_("KEY"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,46 +44,8 @@ def _get(args: argparse.Namespace, home: Home) -> None:
 
 
 def _set(args: argparse.Namespace, home: Home) -> None:
-    from appliance.station.settings_file import change_settings
-
-    key = known_key(args.key)
-    value = _usable(home, key, clean_value(key, " ".join(args.value)))
-    changed = change_settings(home, {key: value})
-    print(f"{key} is {'now' if changed else 'already'} {as_text(value)}")
-    _warn(home)
+    show(settings.change(home, {args.key: " ".join(args.value)}))
 
 
 def _reset(args: argparse.Namespace, home: Home) -> None:
-    from appliance.station.settings_file import change_settings, reset_settings
-
-    if args.key:
-        change_settings(home, {args.key: None})
-    else:
-        reset_settings(home)
-    print(f"{args.key or 'every setting'} is back to its default")
-    _warn(home)
-
-
-def _usable(home: Home, key: str, value: object) -> object:
-    """Refuse a well-formed value that would stop this station from reading."""
-    if key == "alphabet":
-        from appliance.station.model_store import ModelStore
-
-        if value not in (known := ModelStore(home.models).alphabets()):
-            raise SettingsError(f"no model reads {value}; give one of {', '.join(known)}, or install a model")
-    if key == "tracker" and value == "mediapipe":
-        import importlib.util
-
-        if not importlib.util.find_spec("mediapipe"):
-            raise SettingsError("the mediapipe package is not installed; keep the tracker litert")
-    if key == "camera":
-        from appliance.devices.cameras import is_video, video_path
-
-        if is_video(str(value)):
-            return str(video_path(str(value)))  # absolute, since the daemon runs in another folder
-    return value
-
-
-def _warn(home: Home) -> None:
-    for problem in salvage_settings(home.settings)[1]:
-        print(f"fingerspell: warning: {problem}", file=sys.stderr)
+    show(settings.reset(home, args.key))

@@ -3,9 +3,9 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Literal
 
+from appliance.classroom.progress import Progress
+from appliance.classroom.years import archives
 from appliance.devices import board, speech
 from appliance.devices.buttons import Buttons
 from appliance.devices.cameras import camera_frames
@@ -16,29 +16,22 @@ from appliance.devices.fault import explain
 from appliance.errors import DeviceError, FingerspellError
 from appliance.reading.classifier import Classifier
 from appliance.station.equipment import NOT_READY, SCREENS, displays_of
+from appliance.station.findings import Finding, check_power
 from appliance.station.home import OVERLAY_WARNING, Home, is_overlaid
 from appliance.station.model_store import ModelStore
 from appliance.station.settings import Settings, salvage_settings
 from appliance.station.status import Status, read_status
+from appliance.translation import _, ngettext
 from appliance.vision.tracker import open_tracker
-
-HOT_CELSIUS = 80  # where a Pi 4 starts to slow itself
-
-
-@dataclass(frozen=True)
-class Finding:
-    part: str
-    verdict: Literal["ok", "note", "fault"]
-    message: str
-    """What was found or, if not ok, what is wrong and how to mend it."""
 
 
 def check_station(home: Home) -> Iterator[Finding]:
     settings, problems = salvage_settings(home.settings)
     yield from (Finding("settings", "fault", problem) for problem in problems)
     if not problems:
-        yield Finding("settings", "ok", str(home.settings) if home.settings.exists() else "the defaults")
+        yield Finding("settings", "ok", str(home.settings) if home.settings.exists() else _("the defaults"))
     yield from _card(home)
+    yield _try("progress", lambda: _progress(home))
     yield _try("tracker", lambda: _tracker(settings))
     store = ModelStore(home.models)
     for alphabet in dict.fromkeys([settings.alphabet, *store.alphabets()]):
@@ -46,7 +39,7 @@ def check_station(home: Home) -> Iterator[Finding]:
     status, finding = _daemon(home)
     yield finding
     yield from _devices(home, settings, status)
-    yield from _power()
+    yield from check_power()
 
 
 def _try(part: str, check: Callable[[], str]) -> Finding:
@@ -60,16 +53,24 @@ def _card(home: Home) -> Iterator[Finding]:
     if faults := board.card_faults(home.folder):
         yield Finding("card", "fault", *faults.values())
     elif is_overlaid():
-        yield Finding("card", "note", OVERLAY_WARNING)
+        yield Finding("card", "note", _(OVERLAY_WARNING))
     else:
-        yield Finding("card", "ok", "it has room")
+        yield Finding("card", "ok", _("it has room"))
     if home.folder.exists() and not faults:
         yield _try("permission", lambda: _permission(home))
 
 
 def _permission(home: Home) -> str:
     home.require_writable()
-    return f"this user may change {home.folder}"
+    return _("this user may change {folder}", folder=home.folder)
+
+
+def _progress(home: Home) -> str:
+    progress = Progress(home.progress)
+    for year in (progress, *archives(home.progress).values()):
+        if year.exists:
+            year.check()
+    return ngettext("{count} pupil", "{count} pupils", len(progress.roster()))
 
 
 def _tracker(settings: Settings) -> str:
@@ -80,7 +81,7 @@ def _tracker(settings: Settings) -> str:
 def _model(store: ModelStore, alphabet: str) -> str:
     opened = store.open(alphabet, Classifier)
     if opened.fault:
-        raise FingerspellError(f"{opened.fault} ({opened.name} is used meanwhile)")
+        raise FingerspellError(_("{fault} ({name} is used meanwhile)", fault=opened.fault, name=opened.name))
     return f"{opened.name} ({alphabet})"
 
 
@@ -92,16 +93,19 @@ def _daemon(home: Home) -> tuple[Status | None, Finding]:
     if status and "storage" in status.faults:
         return status, Finding("station", "fault", status.faults["storage"])
     if status:
-        return status, Finding("station", "ok", f"running, at {status.fps:.0f} frames a second")
+        return status, Finding("station", "ok", _("running, at {fps:.0f} frames a second", fps=status.fps))
     if home.is_installed:
-        advice = "run `sudo systemctl start fingerspell`; `journalctl -u fingerspell` says why it stopped"
-        return None, Finding("station", "fault", f"not running; {advice}")
-    return None, Finding("station", "note", "not running; start it with: fingerspell run")
+        message = _(
+            "not running; run `sudo systemctl start fingerspell`; "
+            "`journalctl -u fingerspell` says why it stopped"
+        )
+        return None, Finding("station", "fault", message)
+    return None, Finding("station", "note", _("not running; start it with: fingerspell run"))
 
 
 def _devices(home: Home, settings: Settings, status: Status | None) -> Iterator[Finding]:
     checks: dict[str, Callable[[], str]] = {
-        "camera": lambda: _camera(settings),
+        "camera": lambda: _camera(home, settings),
         "oled": lambda: _oled(settings),
         "hdmi": Framebuffer(settings.framebuffer).find,
         "page": lambda: _opened(Page(settings.page_port)),
@@ -114,7 +118,7 @@ def _devices(home: Home, settings: Settings, status: Status | None) -> Iterator[
     has_screen = any(found[name].verdict == "ok" for name in SCREENS if name in found)
     for name, finding in found.items():
         if finding.verdict == "fault" and name in SCREENS and name not in settings.displays and has_screen:
-            yield Finding(name, "note", f"if the station should have one: {finding.message}")
+            yield Finding(name, "note", _("if the station should have one: {fault}", fault=finding.message))
         else:
             yield finding
 
@@ -131,8 +135,9 @@ def _told(name: str, status: Status | None) -> Finding | None:
     return Finding(name, "ok", status.devices[name])
 
 
-def _camera(settings: Settings) -> str:
-    with contextlib.closing(camera_frames(settings.camera, settings.rotation, settings.alphabet)) as frames:
+def _camera(home: Home, settings: Settings) -> str:
+    alphabet = ModelStore(home.models).alphabet(settings.alphabet)
+    with contextlib.closing(camera_frames(settings.camera, settings.rotation, alphabet)) as frames:
         height, width = next(frames).pixels.shape[:2]
     return f"{settings.camera}, {width} × {height}"
 
@@ -151,17 +156,3 @@ def _speech(settings: Settings) -> str:
     if fault := speech.check(settings.speech_device):
         raise DeviceError(fault)
     return settings.speech_device
-
-
-def _power() -> Iterator[Finding]:
-    if (celsius := board.temperature_celsius()) is not None:
-        hot = celsius >= HOT_CELSIUS
-        advice = "; add a heat sink or a fan, and keep it out of the sun" if hot else ""
-        yield Finding("temperature", "fault" if hot else "ok", f"{celsius:.0f} °C{advice}")
-    if flags := board.throttling():
-        weak = any(flag.startswith("under-voltage") for flag in flags)
-        advice = "use a 5.1 V, 3 A supply with its own cable" if weak else "add a heat sink or a fan"
-        now = any(flag.endswith("now") for flag in flags)
-        yield Finding("power", "fault" if now else "note", f"{', '.join(flags)}; {advice}")
-    elif flags is not None:
-        yield Finding("power", "ok", "never throttled")

@@ -4,23 +4,25 @@ import contextlib
 import errno
 import getpass
 import os
-import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.devices.board import CARD_FULL_ADVICE, CARD_READ_ONLY_ADVICE
 from appliance.errors import FingerspellError
-from appliance.files import make_folder
+from appliance.files import locked, make_folder, remove_unfinished
+from appliance.translation import N_, _
 
 # The unit's StateDirectory= and RuntimeDirectory=.
 STATION_FOLDER = Path("/var/lib/fingerspell")
 STATION_RUNTIME = Path("/run/fingerspell")
 KERNEL_COMMAND_LINE = Path("/proc/cmdline")
-OVERLAY_WARNING = (
+OVERLAY_WARNING = N_(
     "the card's overlay is on, so changes vanish at the next reboot; "
     "to keep them, turn it off in raspi-config, reboot and repeat them"
 )
+_changing: ContextVar[Path | None] = ContextVar("changing", default=None)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,6 @@ class Home:
     """What must outlive a reboot and an upgrade."""
     runtime: Path
     """The running daemon's status and sockets. On a station it is in memory, not on the card."""
-    _warned: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @classmethod
     def find(cls) -> "Home":
@@ -67,8 +68,23 @@ class Home:
 
     @property
     def progress(self) -> Path:
-        """A folder for what concerns pupils. On a station only the service's group may read it."""
+        """A folder for what concerns pupils. Only its owner, and on a station the group, may read it."""
         return self.folder / "progress"
+
+    @property
+    def unpacked(self) -> Path:
+        """A folder for backups while they are restored or merged."""
+        return self.progress / "unpacked"
+
+    @property
+    def unfinished_restore(self) -> Path:
+        """What a restore has yet to do. See `restoring`."""
+        return self.unpacked / "steps.json"
+
+    @property
+    def console(self) -> Path:
+        """A folder, as private as `progress`, for the console's password and certificate."""
+        return self.folder / "console"
 
     def require_writable(self) -> None:
         """Raise unless this user may change the station, saying how to become one who may."""
@@ -80,13 +96,18 @@ class Home:
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
-        """Wrap a command's change: it checks the user, explains a failed write and warns of the overlay."""
-        self.require_writable()
-        with self._explained():
+        """Wrap every change. It checks the user, makes changes take turns and explains a failed write."""
+        if _changing.get() == self.folder:
             yield
-        if is_overlaid() and not self._warned:
-            self._warned.append(OVERLAY_WARNING)
-            print(f"fingerspell: warning: {OVERLAY_WARNING}", file=sys.stderr)
+            return
+        self.require_writable()
+        token = _changing.set(self.folder)
+        try:
+            with self._explained(), locked(self.folder):
+                remove_unfinished(self.folder)
+                yield
+        finally:
+            _changing.reset(token)
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -95,13 +116,15 @@ class Home:
         except OSError as error:
             path = Path(error.filename or self.folder)
             if error.errno == errno.EROFS:
-                advice = CARD_READ_ONLY_ADVICE
+                advice = _(CARD_READ_ONLY_ADVICE)
             elif error.errno in (errno.ENOSPC, errno.EDQUOT):
-                advice = CARD_FULL_ADVICE
+                advice = _(CARD_FULL_ADVICE)
             elif error.errno == errno.EACCES and path == self.folder and path.is_dir():
-                advice = (
-                    f"only the group {path.group()} may change the station; "
-                    f"run `sudo adduser {getpass.getuser()} {path.group()}` and log in again"
+                advice = _(
+                    "only the group {group} may change the station; "
+                    "run `sudo adduser {user} {group}` and log in again",
+                    group=path.group(),
+                    user=getpass.getuser(),
                 )
             else:
                 raise

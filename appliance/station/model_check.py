@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from appliance.errors import ModelError
 from appliance.reading.model import Model
+from appliance.translation import _, spoken_language
 
 LONGEST_TRIAL_SECONDS = 120  # at the slowest pace allowed, a Pi needs about a tenth of this
 SLOWEST_MS = 200  # with the tracker's share, a slower model leaves under five frames a second
@@ -36,22 +37,33 @@ def check_model(model: Model, force: bool = False) -> Trial:
     """Raise a `ModelError` that names the model unless it is fit to use. `force` trusts its labels."""
     trial = _try_in_child(model)
     if trial.milliseconds > SLOWEST_MS:
-        raise ModelError(
-            f"{model.name}: it takes {trial.milliseconds:.0f} ms a hand here, and the limit is {SLOWEST_MS}; "
-            "use a smaller network"
+        message = _(
+            "{name}: it takes {taken:.0f} ms a hand here, and the limit is {most}; use a smaller network",
+            name=model.name,
+            taken=trial.milliseconds,
+            most=SLOWEST_MS,
         )
+        raise ModelError(message)
     if trial.megabytes > LARGEST_MB:
-        raise ModelError(
-            f"{model.name}: it needs {trial.megabytes:.0f} MB of memory, and the limit is {LARGEST_MB}; "
-            "use a smaller network"
+        message = _(
+            "{name}: it needs {taken:.0f} MB of memory, and the limit is {most}; use a smaller network",
+            name=model.name,
+            taken=trial.megabytes,
+            most=LARGEST_MB,
         )
+        raise ModelError(message)
     if not force and (wrong := contradictions(trial.readings)):
-        examples = ", ".join(f"{letter} as {reading}" for letter, reading in sorted(wrong.items())[:4])
-        raise ModelError(
-            f"{model.name}: its labels contradict {len(wrong)} of {len(trial.readings)} reference hands of "
-            f"{model.alphabet} (it reads {examples}); "
-            "check the labels' order and the alphabet, or give --force"
+        pairs = sorted(wrong.items())[:4]
+        message = _(
+            "{name}: its labels contradict {wrong} of {hands} reference hands of {alphabet} "
+            "(it reads {examples}); check the labels' order and the alphabet, or give --force",
+            name=model.name,
+            wrong=len(wrong),
+            hands=len(trial.readings),
+            alphabet=model.alphabet,
+            examples=", ".join(_("{letter} as {reading}", letter=one, reading=other) for one, other in pairs),
         )
+        raise ModelError(message)
     return trial
 
 
@@ -75,21 +87,29 @@ def _try_in_child(model: Model) -> Trial:
     try:
         child = subprocess.run(
             # -P, or a teacher's own `numpy.py` in the working folder would be imported.
-            [sys.executable, "-P", "-m", "appliance.station.model_trial", model.name],
+            [sys.executable, "-P", "-m", "appliance.station.model_trial", model.name, spoken_language()],
             input=dataclasses.replace(model, attachments={}).to_bytes(),
             capture_output=True,
             timeout=LONGEST_TRIAL_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise ModelError(
-            f"{model.name}: its trial did not end in {LONGEST_TRIAL_SECONDS} s; use a smaller network"
+            _(
+                "{name}: its trial did not end in {most} s; use a smaller network",
+                name=model.name,
+                most=LONGEST_TRIAL_SECONDS,
+            )
         ) from None
     if child.returncode < 0:
         cause = signal.strsignal(-child.returncode)
-        raise ModelError(f"{model.name}: it crashed its trial ({cause}); copy or export it again")
+        raise ModelError(
+            _("{name}: it crashed its trial ({cause}); copy or export it again", name=model.name, cause=cause)
+        )
     if child.returncode:
         cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ModelError(f"{model.name}: it cannot be run ({cause}); copy or export it again")
+        raise ModelError(
+            _("{name}: it cannot be run ({cause}); copy or export it again", name=model.name, cause=cause)
+        )
     report = json.loads(child.stdout)
     if "error" in report:
         raise ModelError(report["error"])

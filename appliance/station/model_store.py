@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from appliance import files
+from appliance.alphabets import Alphabet, shipped_alphabet, shipped_names
 from appliance.errors import ModelError
-from appliance.reading.model import SHIPPED_ALPHABETS, Model, load_model, shipped_model
+from appliance.reading.model import Model, load_model, shipped_model
+from appliance.translation import _
 
 SHIPPED = "shipped"
 LONGEST_NAME = 40  # with the alphabet and turn, it fits a file name in any script
-_FILE_NAME = re.compile(r"([\w-]+)\.([0-9]+)\.([\w-]+)\.tflite")
+FILE_NAME = re.compile(r"([\w-]+)\.([0-9]+)\.([\w-]+)\.tflite")
 Built = TypeVar("Built")
 
 
@@ -59,27 +61,35 @@ class ModelStore:
         found = [
             StoredModel(parts[3], parts[1], int(parts[2]), path)
             for path in self.folder.glob("*.tflite")
-            if (parts := _FILE_NAME.fullmatch(path.name))
+            if (parts := FILE_NAME.fullmatch(path.name))
         ]
         chosen = {model.name for model in found}
-        shipped = [StoredModel(_shipped_name(alphabet), alphabet) for alphabet in SHIPPED_ALPHABETS]
+        shipped = [StoredModel(_shipped_name(alphabet), alphabet) for alphabet in shipped_names()]
         found += [model for model in shipped if model.name not in chosen]
         return sorted(found, key=lambda model: (-model.turn, not model.is_shipped, model.name))
 
     def alphabets(self) -> list[str]:
         """The alphabets that have a model: the shipped ones, then the teacher's."""
-        others = {model.alphabet for model in self.models()} - set(SHIPPED_ALPHABETS)
-        return [*SHIPPED_ALPHABETS, *sorted(others)]
+        others = {model.alphabet for model in self.models()} - set(shipped_names())
+        return [*shipped_names(), *sorted(others)]
 
     def active(self, alphabet: str) -> StoredModel:
         return self._candidates(alphabet)[0]
+
+    def alphabet(self, name: str) -> Alphabet:
+        """As its model carries it. Where no model opens, the shipped one, or else one without letters."""
+        try:
+            return self.open(name, lambda model: model.manual_alphabet).value
+        except ModelError:
+            return shipped_alphabet(name) if name in shipped_names() else Alphabet.bare(name)
 
     def find(self, name: str) -> StoredModel:
         models = self.models()
         for model in models:
             if model.name == _clean_name(name):
                 return model
-        raise ModelError(f"{name}: no such model; choose from {', '.join(model.name for model in models)}")
+        names = ", ".join(model.name for model in models)
+        raise ModelError(_("{name}: no such model; choose from {names}", name=name, names=names))
 
     def stamp(self, alphabet: str) -> object:
         """Differs from the last stamp whenever `open` may give another result. It reads no file's content."""
@@ -115,7 +125,9 @@ class ModelStore:
             and (other.alphabet == model.alphabet or (other.turn and other == self.active(other.alphabet)))
         ]
         if not model.turn or not earlier:
-            raise ModelError(f"{model.name}: no model came before it; choose one with: fingerspell model use")
+            raise ModelError(
+                _("{name}: no model came before it; choose one with: fingerspell model use", name=model.name)
+            )
         return earlier[0]
 
     @contextlib.contextmanager
@@ -124,19 +136,21 @@ class ModelStore:
             files.remove_unfinished(self.folder)
             yield
 
-    def add(self, model: Model, name: str) -> StoredModel:
-        """Keep a model and make it its alphabet's. Nothing is overwritten: a taken name gets a number."""
+    def add(self, model: Model, name: str, choose: bool = True) -> StoredModel:
+        """Keep a model and `choose` it for its alphabet. A name that is taken gets a number."""
         content = model.to_bytes()
         models = self.models()
         for stored in models:
             if not stored.is_shipped and _holds(stored.path, content):
-                return self.use(stored)
+                return self.use(stored) if choose else stored
         name = stem = _clean_name(_clean_name(name)[:LONGEST_NAME])
         number = 1
         while name in {SHIPPED, _shipped_name(model.alphabet), *(stored.name for stored in models)}:
             number += 1
             name = f"{stem}-{number}"
-        files.write_atomically(self._entry(model.alphabet, models[0].turn + 1, name), content)
+        files.write_atomically(
+            self._entry(model.alphabet, models[0].turn + 1 if choose else 0, name), content
+        )
         return self.find(name)
 
     def use(self, model: StoredModel) -> StoredModel:
@@ -158,13 +172,20 @@ class ModelStore:
 
     def remove(self, model: StoredModel) -> None:
         if model.is_shipped:
-            raise ModelError(f"{model.name}: it is part of the program; only installed models can be removed")
+            raise ModelError(
+                _("{name}: it is part of the program; only installed models can be removed", name=model.name)
+            )
         files.remove(model.path)
 
     def _candidates(self, alphabet: str) -> list[StoredModel]:
         if models := [model for model in self.models() if model.alphabet == alphabet]:
             return models
-        raise ModelError(f"{alphabet}: no model reads this alphabet; add one with: fingerspell model install")
+        raise ModelError(
+            _(
+                "{alphabet}: no model reads this alphabet; add one with: fingerspell model install",
+                alphabet=alphabet,
+            )
+        )
 
     def _entry(self, alphabet: str, turn: int, name: str) -> Path:
         return self.folder / f"{alphabet}.{turn}.{name}.tflite"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import DEFAULT_ALPHABET, REST, shipped_alphabet
 from appliance.devices.board import peak_memory_bytes
 from appliance.drawn.rendering import draw_hand, place
 from appliance.drawn.signer import WALL
@@ -19,6 +19,7 @@ from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model, parse_model
 from appliance.station.model_check import SLOWEST_MS, Trial
+from appliance.translation import _, speaking
 from appliance.vision.hand import Hand
 
 PALM_PX = 80  # a pupil at a desk, in a 640 × 480 picture
@@ -27,12 +28,12 @@ SURE = 0.5  # more than every other label together
 
 def run_trial(model: Model) -> Trial:
     classifier = Classifier(model)
-    poses = load_alphabet(model.alphabet).poses
+    poses = model.manual_alphabet.poses
     references = {label: poses[label] for label in model.labels if label in poses}
     # Any hand will do to time the network and see that it gives probabilities.
-    any_hand = _picture(load_alphabet("lsm").poses["A"])
+    any_hand = _picture(shipped_alphabet(DEFAULT_ALPHABET).poses[REST])
     times = []
-    for _ in range(3):
+    for _repeat in range(3):
         start = time.process_time()
         _probabilities(classifier, *any_hand)
         times.append(1000 * (time.process_time() - start))
@@ -63,7 +64,10 @@ def _probabilities(classifier: Classifier, pixels: np.ndarray, hand: Hand) -> di
     # Each output of a quantized network is rounded to 1/256.
     if not (min(scores.values()) >= 0 and abs(sum(scores.values()) - 1) < 0.02 + len(scores) / 512):
         raise ModelError(
-            f"{classifier.model.name}: its outputs are not probabilities; end the network with a softmax"
+            _(
+                "{name}: its outputs are not probabilities; end the network with a softmax",
+                name=classifier.model.name,
+            )
         )
     return scores
 
@@ -82,7 +86,8 @@ def _give_way() -> None:
 def main() -> None:
     _give_way()
     try:
-        report = dataclasses.asdict(run_trial(parse_model(sys.stdin.buffer.read(), sys.argv[1])))
+        with speaking(sys.argv[2]):
+            report = dataclasses.asdict(run_trial(parse_model(sys.stdin.buffer.read(), sys.argv[1])))
     except ModelError as error:
         report = {"error": str(error)}
     print(json.dumps(report))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import os
 import re
 import tomllib
 import unicodedata
@@ -13,22 +14,58 @@ from typing import Any
 from appliance import files
 from appliance.activities.view import ACTIVITIES
 from appliance.errors import SettingsError
+from appliance.translation import LANGUAGES, _, locale_language
 
 DISPLAYS = ("auto", "oled", "hdmi", "page", "terminal")
 LARGEST_BYTES = 64 * 1024  # every key with a paragraph of comment is a tenth of this
-_YES = ("true", "on", "yes", "si", "sí", "1")
-_NO = ("false", "off", "no", "0")
+_YES = ("true", "on", "yes", "si", "sí", "verdadero", "1")
+_NO = ("false", "off", "no", "falso", "0")
+# What a teacher may type in Spanish. It is understood in any locale, and stored in English.
+_SPANISH_KEYS = {
+    "alfabeto": "alphabet",
+    "idioma": "language",
+    "actividad": "activity",
+    "piel": "skin",
+    "gestos": "gestures",
+    "voz": "speech",
+    "camara": "camera",
+    "cámara": "camera",
+    "rotacion": "rotation",
+    "rotación": "rotation",
+    "pantallas": "displays",
+    "botones": "buttons",
+}
+_SPANISH_VALUES = {
+    "libre": "free",
+    "deletreo libre": "free",
+    "aprender": "learn",
+    "repaso": "quiz",
+    "palabras": "words",
+    "leer": "read",
+    "lectura": "read",
+    "español": "es",
+    "espanol": "es",
+    "inglés": "en",
+    "ingles": "en",
+    "página": "page",
+    "pagina": "page",
+}
 
 # A rule takes a value from TOML, or text as typed, and returns it clean. Its ValueError says what it takes.
 Rule = Callable[[object], Any]
+
+
+def english_value(text: str) -> str:
+    typed = unicodedata.normalize("NFC", text.strip().lower())
+    return _SPANISH_VALUES.get(typed, typed)
 
 
 def _one_of(*choices: object) -> Rule:
     by_text = {str(choice): choice for choice in choices}
 
     def rule(value: object) -> object:
-        if (text := str(value).strip().lower()) not in by_text:
-            raise ValueError(f"one of {', '.join(by_text)}")
+        if (text := english_value(str(value))) not in by_text:
+            raise ValueError(_("one of {choices}", choices=", ".join(by_text)))
         return by_text[text]
 
     return rule
@@ -36,7 +73,7 @@ def _one_of(*choices: object) -> Rule:
 
 def _switch(value: object) -> bool:
     if (text := str(value).strip().lower()) not in _YES + _NO:
-        raise ValueError("true or false")
+        raise ValueError(_("true or false"))
     return text in _YES
 
 
@@ -44,7 +81,7 @@ def _whole(least: int, most: int) -> Rule:
     def rule(value: object) -> int:
         digits = re.fullmatch(r"(0x[0-9a-f]{1,4})|([0-9]{1,9})", str(value).strip().lower())
         if not digits or not least <= (number := int(digits[0], 16 if digits[1] else 10)) <= most:
-            raise ValueError(f"a whole number from {least} to {most}")
+            raise ValueError(_("a whole number from {least} to {most}", least=least, most=most))
         return number
 
     return rule
@@ -52,13 +89,13 @@ def _whole(least: int, most: int) -> Rule:
 
 def _text(value: object) -> str:
     if type(value) not in (str, int) or not (text := str(value).strip()) or not text.isprintable():
-        raise ValueError("a name or a path")
+        raise ValueError(_("a name or a path"))
     return text
 
 
 def _alphabet(value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"\w[\w-]{0,31}", value.strip()):
-        raise ValueError("lsm, asl or the alphabet of an installed model")
+        raise ValueError(_("lsm, asl or the alphabet of an installed model"))
     return unicodedata.normalize("NFKC", value.strip()).lower()
 
 
@@ -67,18 +104,19 @@ def _items(value: object) -> list[object]:
     if isinstance(value, list | tuple):
         return list(value)
     words = re.findall(r"""[^\s,;\[\]"']+""", str(value).lower())
-    return [] if words in (["none"], ["off"], ["false"]) else list(words)
+    return [] if words in (["none"], ["off"], ["false"], ["ninguno"], ["ninguna"]) else list(words)
 
 
 def _displays(value: object) -> tuple[str, ...]:
     try:
         return tuple(dict.fromkeys(map(_one_of(*DISPLAYS), _items(value))))
     except ValueError:
-        raise ValueError(f"a list of {', '.join(DISPLAYS)}") from None
+        raise ValueError(_("a list of {choices}", choices=", ".join(DISPLAYS))) from None
 
 
 def _pins(value: object) -> tuple[int, ...]:
-    wanted = "none, or three different GPIO numbers from 4 to 27, such as 17,27,22"  # 2 and 3 are the OLED's
+    """GPIO 2 and 3 are the OLED's."""
+    wanted = _("none, or three different GPIO numbers from 4 to 27, such as 17,27,22")
     try:
         pins = tuple(map(_whole(4, 27), _items(value)))
     except ValueError:
@@ -96,8 +134,8 @@ def _setting(default: object, rule: Rule) -> Any:
 class Settings:
     alphabet: str = _setting("lsm", _alphabet)
     """The teacher's alphabet, to which an idle station returns."""
-    language: str = _setting("auto", _one_of("auto", "es", "en"))
-    """Of the screens; `auto` follows the alphabet."""
+    language: str = _setting("auto", _one_of("auto", *LANGUAGES))
+    """With `auto`, screens and reports follow the alphabet, and commands the locale."""
     activity: str = _setting("free", _one_of(*ACTIVITIES))
     skin: int = _setting(3, _whole(1, 6))
     """The drawn hand's tone, from light to dark, for whoever has not chosen one."""
@@ -134,15 +172,18 @@ KEYS = tuple(_RULES)
 
 def clean_key(key: str) -> str:
     """A key in any letter case, with - or _."""
-    return key.strip().lower().replace("-", "_")
+    name = key.strip().lower().replace("-", "_")
+    return _SPANISH_KEYS.get(name, name)
 
 
 def known_key(key: str) -> str:
     if (name := clean_key(key)) in _RULES:
         return name
     near = difflib.get_close_matches(name, KEYS, n=1)
-    advice = f"did you mean {near[0]}?" if near else "`fingerspell settings get` lists the settings"
-    raise SettingsError(f"unknown setting {key[:40]!r}; {advice}")
+    advice = (
+        _("did you mean {key}?", key=near[0]) if near else _("`fingerspell settings get` lists the settings")
+    )
+    raise SettingsError(_("unknown setting {key!r}; {advice}", key=key[:40], advice=advice))
 
 
 def clean_value(key: str, value: object) -> Any:
@@ -151,7 +192,8 @@ def clean_value(key: str, value: object) -> Any:
     try:
         return _RULES[key](value)
     except ValueError as error:
-        raise SettingsError(f"{key} cannot be {str(value)[:40]!r}; give {error}") from None
+        message = _("{key} cannot be {value!r}; give {wanted}", key=key, value=str(value)[:40], wanted=error)
+        raise SettingsError(message) from None
 
 
 def read_text(path: Path) -> str:
@@ -161,22 +203,29 @@ def read_text(path: Path) -> str:
             content = file.read(LARGEST_BYTES + 1)
         if len(content) > LARGEST_BYTES:
             raise SettingsError(
-                f"{path}: over {LARGEST_BYTES // 1024} KB, so not a settings file; replace it"
+                _(
+                    "{path}: over {most} KB, so not a settings file; replace it",
+                    path=path,
+                    most=LARGEST_BYTES // 1024,
+                )
             )
         return content.decode("utf-8-sig")
     except FileNotFoundError:
         return ""
     except OSError as error:
-        raise SettingsError(f"{path}: {error.strerror}; make it a file that the station can read") from error
+        message = _(
+            "{path}: {cause}; make it a file that the station can read", path=path, cause=error.strerror
+        )
+        raise SettingsError(message) from error
     except UnicodeDecodeError as error:
-        raise SettingsError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+        raise SettingsError(_("{path}: not UTF-8 text; save it again as UTF-8", path=path)) from error
 
 
 def read_table(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
-        advice = 'write each line as key = "value", or run `fingerspell settings reset`'
+        advice = _('write each line as key = "value", or run `fingerspell settings reset`')
         raise SettingsError(f"{path}: {error}; {advice}") from error
 
 
@@ -196,7 +245,7 @@ def salvage_settings(path: Path, fallback: Settings | None = None) -> tuple[Sett
         name = clean_key(key)
         try:
             if name in values:
-                raise SettingsError(f"{name} is set twice; remove one")
+                raise SettingsError(_("{key} is set twice; remove one", key=name))
             values[name] = clean_value(key, value)
         except SettingsError as error:
             problems.append(f"{path}: {error}")
@@ -211,6 +260,12 @@ def load_settings(path: Path) -> Settings:
     if problems:
         raise SettingsError(problems[0])
     return settings
+
+
+def teachers_language(path: Path) -> str:
+    """That of the commands: `FINGERSPELL_LANGUAGE`, or else the setting, or else the locale's."""
+    chosen = os.environ.get("FINGERSPELL_LANGUAGE") or salvage_settings(path)[0].language
+    return chosen if chosen in LANGUAGES else locale_language()
 
 
 def overridden(settings: Settings, values: Mapping[str, object]) -> Settings:

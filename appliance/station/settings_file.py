@@ -14,7 +14,7 @@ def change_settings(home: Home, values: Mapping[str, object]) -> set[str]:
     cleaned = {
         clean_key(key): None if value is None else clean_value(key, value) for key, value in values.items()
     }
-    with home.changing(), files.locked(home.folder):
+    with home.changing():
         stored = read_table(home.settings)
         document = tomlkit.parse(read_text(home.settings))
         changed = set()
@@ -31,13 +31,12 @@ def change_settings(home: Home, values: Mapping[str, object]) -> set[str]:
             if wanted:
                 document[spellings[0] if spellings else key] = wanted[0]
         if changed:
-            files.remove_unfinished(home.folder)
             files.write_atomically(home.settings, tomlkit.dumps(document).encode())
     return changed
 
 
 def reset_settings(home: Home) -> None:
     """Go back to the defaults. The file, damaged or not, is kept beside as `settings.toml.old`."""
-    with home.changing(), files.locked(home.folder):
+    with home.changing():
         if home.settings.exists():
             files.rename(home.settings, home.settings.with_suffix(".toml.old"))

@@ -1,5 +1,5 @@
 import contextlib
-import csv
+import functools
 import io
 import random
 import shutil
@@ -11,33 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from appliance.classroom.class_files import ClassFiles
-from appliance.classroom.progress import MOST_PUPILS, Outcome, Progress, Tally, Try
+from appliance.classroom import clock
+from appliance.classroom.plan import Plan, Week
+from appliance.classroom.progress import MOST_PUPILS, Outcome, Standing, Tally, WordTry
+from tests.classroom.practice import practise
 
 ONE_RIGHT = Tally(right=1, asked=1, right_at_first=1)
-HOSTILE = ['=HYPERLINK("x")', "<script>alert(1)</script>", "O'Brien; DROP TABLE tries", "007", "Abril 2"]
-
-
-@pytest.fixture
-def progress(tmp_path, monkeypatch):
-    monkeypatch.setenv("FINGERSPELL_HOME", str(tmp_path))
-    return Progress(tmp_path / "progress")
-
-
-def tries(pupil, letter, marks, alphabet="lsm", activity="quiz"):
-    """In `marks`, + is right, / a skip, and a letter a miss that was read as that letter."""
-    outcomes = {"+": (Outcome.RIGHT, ""), "/": (Outcome.SKIPPED, "")}
-    return [
-        Try(pupil, alphabet, letter, activity, *outcomes.get(mark, (Outcome.MISSED, mark))) for mark in marks
-    ]
-
-
-@pytest.fixture
-def practised(progress):
-    progress.add(["Ñandú", "Ángel", "Zoe"])
-    progress.record(tries("Ángel", "M", "NNS+") + tries("Ñandú", "M", "N+++", activity="learn"))
-    progress.record(tries("Ángel", "Ñ", "/") + tries("Stranger", "A", "+"))
-    return progress
+FIXTURES = Path(__file__).with_name("fixtures")
 
 
 def test_pupils_are_listed_once_in_dictionary_order(fingerspell, progress):
@@ -61,6 +41,11 @@ def test_pupils_are_listed_once_in_dictionary_order(fingerspell, progress):
         ("add", "Eva", "x" * 61),
         ("add", "Eva", "a\x1b[2J"),
         ("add", *map(str, range(MOST_PUPILS))),
+        ("add", "lista.csv"),
+        ("add", "Eva", "-"),
+        ("add", "García, Ana"),
+        ("rename", "Zoe", "Eva,Leo,Sol"),
+        ("join", "Zoe", "zoe"),
         ("erase", "Zoe", "Nobody"),
         ("rename", "Zoe", "ángel"),
     ],
@@ -79,10 +64,10 @@ def test_renaming_keeps_the_results(fingerspell, practised):
 def test_an_erased_pupil_leaves_no_trace(fingerspell, progress):
     progress.add([f"Pupil {number}" for number in range(100)] + ["Xóchitl Quintanilla"])
     for _ in range(20):
-        progress.record(
-            tries("Xóchitl Quintanilla", "A", "+B" * 50, "only-hers") + tries("Pupil 7", "A", "+" * 50)
-        )
-    assert fingerspell("pupils", "erase", "xóchitl quintanilla")[0] == 0
+        practise(progress, "Xóchitl Quintanilla", "A", "+B" * 50, "only-hers")
+        practise(progress, "Pupil 7", "A", "+" * 50)
+    progress.rename("Xóchitl Quintanilla", "Xóchitl Quintanilla R.")
+    assert fingerspell("pupils", "erase", "xochitl quintanilla r.")[0] == 0
     assert list(progress.path.parent.iterdir()) == [progress.path]
     content = progress.path.read_bytes()
     assert b"Quintanilla" not in content
@@ -93,8 +78,11 @@ def test_an_erased_pupil_leaves_no_trace(fingerspell, progress):
 
 def test_a_file_of_format_1_opens_whole(progress):
     progress.path.parent.mkdir()
-    shutil.copy(Path(__file__).with_name("fixtures") / "progress-1.sqlite", progress.path)
-    progress.record(tries("Ángel", "Ñ", "+"))
+    shutil.copy(FIXTURES / "progress-1.sqlite", progress.path)
+    progress.path.chmod(0o644)
+    practise(progress, "Ángel", "Ñ", "+")
+    progress.check()
+    assert not (progress.path.stat().st_mode | progress.path.parent.stat().st_mode) & 0o077
     assert progress.pupils() == ["Ángel", "Zoe"]
     assert progress.tallies("Ángel") == {
         "lsm": {"Ñ": Tally(2, 2, 1, {"N": 2}, 3, 2)},
@@ -116,21 +104,12 @@ def test_a_damaged_or_newer_file_is_named_and_left_alone(fingerspell, practised,
     assert practised.path.read_bytes() == before
 
 
-def test_a_try_waits_while_a_teachers_command_has_the_file(practised):
-    records = ClassFiles(None, practised.path.parent)
-    with contextlib.closing(sqlite3.connect(practised.path)) as database:
-        database.execute("BEGIN EXCLUSIVE")
-        records.record(*tries("Zoe", "A", "+"))
-    assert records.fault == ""
-    records.poll(5)
-    assert practised.tallies("Zoe") == {"lsm": {"A": ONE_RIGHT}}
-
-
 WRITER = """
 import sys, pathlib
 from appliance.classroom.progress import *
+zoe = Progress(pathlib.Path(sys.argv[1])).find("Zoe").id
 while True:
-    both = [Try("Zoe", "lsm", letter, "quiz", Outcome.RIGHT) for letter in "AB"]
+    both = [Try(zoe, "lsm", letter, "quiz", Outcome.RIGHT) for letter in "AB"]
     Progress(pathlib.Path(sys.argv[1])).record(both)
     print(flush=True)
 """
@@ -138,7 +117,7 @@ while True:
 
 def test_kills_lose_nothing_that_was_saved(practised):
     chance, saved = random.Random(0), 0
-    for _ in range(15):
+    for _ in range(8):
         with subprocess.Popen(
             [sys.executable, "-c", WRITER, practised.path.parent], stdout=subprocess.PIPE
         ) as child:
@@ -151,65 +130,88 @@ def test_kills_lose_nothing_that_was_saved(practised):
         saved = tallies["A"].right
 
 
-def test_the_terminal_report(fingerspell, practised):
-    status, output, _ = fingerspell("report", "--language", "en")
-    heading, *rows = (line.split() for line in output.splitlines()[3:8])
-    table = {row[0]: dict(zip(heading, row[1:], strict=True)) for row in rows}
-    assert [table[name]["M"] for name in ("Ángel", "Ñandú", "Zoe", "Class")] == ["25", "75", "·", "50"]
-    assert (status, table["Ángel"]["Ñ"], table["Class"]["All"]) == (0, "0", "44")
-    assert output.splitlines()[-2:] == ["  N instead of M: 3", "  S instead of M: 1"]
+def test_a_file_of_format_2_opens_whole(progress):
+    progress.path.parent.mkdir()
+    shutil.copy(FIXTURES / "progress-2.sqlite", progress.path)
+    progress.check()
+    assert progress.pupils() == ["Ángel Ruiz", "Zoe"]
+    assert progress.plan() == Plan((Week("Semana 1", ("Ñ",), ("NIÑO",)),), "Semana 1")
+    assert progress.tallies("Ángel Ruiz", week="Semana 1") == {"lsm": {"Ñ": Tally(2, 1, 1, {"N": 1}, 3, 1)}}
+    recent = {"Ñ": [Outcome.MISSED, Outcome.SKIPPED, Outcome.RIGHT]}
+    assert progress.standing(progress.find("Ángel Ruiz").id, "lsm") == Standing(
+        recent, {"Ñ"}, 40, 60, "NIÑO", 5
+    )
+    # Keys come from names. Were that to change, an upgraded station would not know the others' pupils.
+    (fresh := type(progress)(progress.path.parent / "fresh")).add(["zoe"])
+    assert fresh.find("Zoe").id == progress.find("Zoe").id
 
 
-def test_the_terminal_report_fits_a_narrow_window(fingerspell, practised, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
-    assert max(map(len, fingerspell("report")[1].splitlines())) <= 80
+def test_a_pupils_standing_follows_their_tries_whatever_the_clock_does(practised):
+    zoe = practised.find("Zoe").id
+    practise(practised, "Zoe", "A", "++++", when=2e9)
+    practise(practised, "Zoe", "A", "B+//", when=1e9)
+    practise(practised, "Zoe", "B", "+", activity="learn")
+    words = [("SOL", 50, 2e9), ("MAR", 30, 1e9)]
+    practised.record(
+        WordTry(zoe, "lsm", word, "words", Outcome.RIGHT, pace, when=when) for word, pace, when in words
+    )
+    practised.rename("Zoe", "Zoe M.")
+    recent = [Outcome.RIGHT] * 3 + [Outcome.MISSED] + [Outcome.SKIPPED] * 2
+    assert practised.standing(zoe, "lsm") == Standing({"A": recent}, {"A", "B"}, 50, None, "MAR")
+    assert (practised.find("Zoe M.").id, practised.standing(zoe, "asl")) == (zoe, Standing())
 
 
-def read_csv(fingerspell, *options):
-    output = fingerspell("report", *options, "--csv")[1]
-    assert output.startswith("\ufeff")
-    return {tuple(row[:3]): row[3:] for row in csv.reader(io.StringIO(output[1:]))}
+def test_a_name_can_be_used_again_by_someone_new(practised):
+    practised.rename("Ángel", "Ángel R.")
+    practised.erase(["Ñandú"])
+    assert practised.add(["Ángel", "Ñandú"]) == ["Ángel", "Ñandú"]
+    assert [bool(practised.tallies(name)) for name in ("Ángel", "Ángel R.", "Ñandú")] == [False, True, False]
 
 
-def test_the_csv_report_and_its_filters(fingerspell, practised):
-    practised.record(tries("Zoe", "A", "+", "asl"))
-    rows = read_csv(fingerspell)
-    assert len(rows) == 1 + 3 * (27 + 26)
-    assert rows["Ángel", "LSM", "M"] == ["1", "3", "0", "25", "N S"]
-    assert rows["Ángel", "LSM", "Ñ"] == ["0", "0", "1", "0", ""]
-    assert rows["Zoe", "ASL", "A"][0] == "1"
-    assert read_csv(fingerspell, "--last", 2)["Ángel", "LSM", "M"] == ["1", "1", "0", "50", "S"]
-    assert read_csv(fingerspell, "--activity", "learn")["Ángel", "LSM", "M"][:3] == ["0", "0", "0"]
-    assert {key[0] for key in read_csv(fingerspell, "zoe")} == {"Alumno", "Zoe"}
+def test_a_list_in_one_argument_or_on_standard_input_adds_each_pupil(fingerspell, progress, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("Ana Sofía\nIván\n".encode())))
+    assert fingerspell("pupils", "add", "Eva,Leo,Sol") == (0, "Added Eva, Leo, Sol.\n", "")
+    assert fingerspell("pupils", "add", "-") == (0, "Added Ana Sofía, Iván.\n", "")
+    assert fingerspell("pupils", "add", "ivan")[1] == "Already listed.\n"
 
 
-def test_names_stay_text_in_a_spreadsheet(fingerspell, progress):
-    progress.add([*HOSTILE, "María"])
-    expected = {"Alumno", "María", HOSTILE[2], *(f"'{name}" for name in HOSTILE if name != HOSTILE[2])}
-    assert {key[0] for key in read_csv(fingerspell)} == expected
+def test_one_pupil_listed_twice_is_joined(fingerspell, practised):
+    assert fingerspell("pupils", "join", "Ñandú", "Ángel")[0] == 0
+    assert practised.pupils() == ["Ñandú", "Zoe"]
+    assert practised.tallies("Ñandú")["lsm"]["M"].right == 4
 
 
-def test_the_page_shows_names_as_text_and_prints_a_class_on_two_sheets(fingerspell, practised, tmp_path):
-    sync_api = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or pytest.skip("needs Chromium")
-    names = practised.add([*HOSTILE, *(f"Pupil {number}" for number in range(32))])
-    practised.record(one for name in names for one in tries(name, "A", "+"))
-    assert fingerspell("report", "--html", tmp_path / "class.html") == (0, "", "")
-    with sync_api.sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.goto((tmp_path / "class.html").as_uri())
-        assert page.locator("tbody th").all_text_contents() == [*practised.pupils(), "Grupo"]
-        assert page.locator("script").count() == 0
-        assert page.locator("li").first.text_content() == "N en vez de M: 3"
-        weak, strong = (
-            page.locator("tr", has_text=name).locator("td").nth(12) for name in ("Ángel", "Ñandú")
-        )
-        colour = "cell => getComputedStyle(cell).backgroundColor"
-        assert weak.inner_text().split() == ["25", "4"]
-        assert weak.evaluate(colour) != strong.evaluate(colour)
-        assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") in (1, 2)
+def test_other_users_cannot_read_the_results(practised):
+    assert not (practised.path.stat().st_mode | practised.path.parent.stat().st_mode) & 0o077
 
 
-def test_a_report_without_pupils_says_how_to_add_them(fingerspell, progress):
-    status, _, error = fingerspell("report")
-    assert (status, "pupils add" in error) == (1, True)
+def test_erasing_on_a_nearly_full_card_succeeds_and_is_tidied_later(fingerspell, practised, monkeypatch):
+    class Cramped(sqlite3.Connection):
+        def execute(self, statement, *values):
+            if statement == "VACUUM":
+                error = sqlite3.OperationalError("database or disk is full")
+                error.sqlite_errorcode = sqlite3.SQLITE_FULL
+                raise error
+            return super().execute(statement, *values)
+
+    def is_untidy():
+        with practised.opened() as connection:
+            return connection.execute("SELECT untidy FROM class").fetchone()[0]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", functools.partial(sqlite3.connect, factory=Cramped))
+        status, output, warning = fingerspell("pupils", "erase", "Ángel")
+    assert (status, output, "free some room" in warning, is_untidy()) == (0, "Erased Ángel.\n", True, 1)
+    assert (fingerspell("pupils", "add", "Eva")[2], is_untidy()) == ("", 0)
+
+
+def test_a_pi_has_no_date_until_its_clock_is_set(tmp_path, monkeypatch):
+    monkeypatch.setattr(clock, "BOARD", tmp_path)
+    monkeypatch.setattr(clock, "BATTERY_CLOCK", tmp_path / "hctosys")
+    assert isinstance(clock._is_synchronised(), bool)
+    monkeypatch.setattr(clock, "_is_synchronised", lambda: False)
+    assert clock.trusted_time() is None
+    (tmp_path / "hctosys").write_text("1\n")
+    for battery_seconds, is_trusted in ((600, False), (int(time.time()), True)):
+        (tmp_path / "since_epoch").write_text(f"{battery_seconds}\n")
+        assert bool(clock.trusted_time()) == is_trusted

@@ -11,10 +11,12 @@ import signal
 import sys
 from pathlib import Path
 
-from appliance.commands import main, model
+from appliance.commands import main
 from appliance.station.model_check import Trial
+from appliance.teacher import backups, models  # noqa: F401 - loaded once, not by each child
 
-WRITERS = ("files.py", "settings_file.py")
+WRITERS = ("/files.py", "settings_file.py", "restoring.py", "merging.py", "years.py")
+STRIDE = int(os.environ.get("KILL_STRIDE", 1))
 
 
 def die_after(lines):
@@ -31,8 +33,8 @@ def die_after(lines):
 
 
 if __name__ == "__main__":
-    model.check_model = lambda *_: Trial(0, 0, {})  # it writes nothing, and would take most of the time
-    for lines in itertools.count():
+    models.check_model = lambda *_: Trial(0, 0, {})  # it writes nothing, and would take most of the time
+    for lines in itertools.count(0, STRIDE):
         os.environ["FINGERSPELL_HOME"] = str(shutil.copytree(sys.argv[1], Path(sys.argv[2], str(lines))))
         if not os.fork():
             die_after(lines)

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from appliance.classroom.progress import Progress
 from appliance.devices import board
 from tests.station import faults
 
@@ -87,3 +88,12 @@ def test_weak_power_and_heat_are_faults(room, doctor, monkeypatch):
     faulty = doctor()
     assert "heat sink" in faulty["temperature"]
     assert "3 A supply" in faulty["power"]
+
+
+@pytest.mark.parametrize("offset", [0, 4096 * 3, -4096])
+def test_damage_anywhere_in_the_progress_file_is_a_fault(room, doctor, offset):
+    (progress := Progress(room.home.progress)).add(["Ana"])
+    with progress.path.open("r+b") as file:
+        file.seek(offset, 2 * (offset < 0))
+        file.write(b"junk" * 1024)
+    assert "restore a backup" in doctor()["progress"]

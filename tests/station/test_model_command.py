@@ -133,3 +133,14 @@ def test_a_damaged_model_is_listed_as_such_and_cannot_be_chosen(model, fingerspe
 def test_listing_loads_no_networks():
     script = "import sys, appliance.commands as c; c.main(['model', 'list']); sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], stdout=subprocess.DEVNULL).returncode == 0
+
+
+def test_damaged_settings_stop_a_change_of_alphabet_before_anything_changes(
+    fingerspell, model, home, tmp_path
+):
+    home.folder.mkdir()
+    home.settings.write_text("rotation = = 90")
+    (tmp_path / "asl.tflite").write_bytes(reference_model("asl").to_bytes())
+    status, _, message = fingerspell("model", "install", "asl.tflite")
+    assert (status, "settings reset" in message, list(home.models.iterdir())) == (1, True, [])
+    assert model("install", "a.tflite", content=GOOD.to_bytes()) == "a"

@@ -205,7 +205,7 @@ def test_only_the_group_may_change_a_setting(fingerspell, home, monkeypatch):
     assert not home.settings.exists()
 
 
-@pytest.mark.parametrize("command", ["settings get", "settings set alphabet asl", "status"])
+@pytest.mark.parametrize("command", ["settings get", "settings set rotation 90", "status"])
 def test_commands_that_need_no_networks_do_not_load_them(home, command):
     program = f"from appliance.commands import main; import sys; main({command.split()}); print(*sys.modules)"
     modules = subprocess.run(

@@ -1,0 +1,1 @@
+"""Each thing that a teacher can do, once. The commands and the console are its two faces."""
