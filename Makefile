@@ -55,7 +55,7 @@ test-packaging: .venv/dev
 	$(BIN)/pytest -m slow tests/deploy/test_packaging.py
 
 test-kills: .venv/dev
-	$(BIN)/pytest -m slow -s tests/station/test_power_cuts.py
+	$(BIN)/pytest -m slow -s tests/station/test_power_cuts.py tests/teacher
 
 test-soak: .venv/dev
 	$(BIN)/pytest -m slow -s tests/station/test_soak.py

@@ -69,6 +69,7 @@
   hosts: stations
   gather_facts: false
   tags: configure
+  environment: {FINGERSPELL_LANGUAGE: en} # what the commands say is matched below
   vars:
     ansible_pipelining: true
     settings: "{{ fingerspell_settings | default({}) | combine(fingerspell_own_settings | default({})) }}"

@@ -55,5 +55,7 @@ def fingerspell(capsys):
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
-    """No test sees or changes the settings and models of whoever runs it."""
+    """No test sees or changes the settings and models of whoever runs it, or speaks their language."""
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG", "FINGERSPELL_LANGUAGE"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("FINGERSPELL_HOME", str(tmp_path / "home"))

@@ -29,7 +29,7 @@ class Container:
 
     def __call__(self, command, check=True, **options):
         inside = ["nsenter", "--all", "--root", "--wd", f"--target={self._process}"]
-        environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin", "LC_ALL": "C.UTF-8"}
+        environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin", "FINGERSPELL_LANGUAGE": "en"}
         return run(*inside, "bash", "-c", command, check=check, env=environment, **options).stdout.strip()
 
     def install(self, folder, arguments="", **options):
