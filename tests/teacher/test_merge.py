@@ -132,9 +132,7 @@ def test_one_bad_backup_stops_the_merge_of_all(station):
     assert (a.progress.pupils(), list(a.home.progress.iterdir())) == (["Ana"], [a.progress.path])
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 40))]
-)
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 40))])
 def test_any_history_merges_the_same_in_any_order(station, seed, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     chance, names = random.Random(seed), ["Ana", "ana", "Leo", "Eva", "Sol", "Paz"]
