@@ -18,6 +18,14 @@ class Advice(enum.Enum):
     CLOSER = "closer"
     MORE_LIGHT = "more_light"
     CUT_OFF = "cut_off"
+    BACKLIGHT = "backlight"
+    GLOVES = "gloves"
+    BLUR = "blur"
+    FLICKER = "flicker"
+    PINK_CAST = "pink_cast"
+    SIDEWAYS = "sideways"
+    """The camera lies on its side, or hangs upside down."""
+    TURN_HAND = "turn_hand"
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,12 +19,13 @@ def room(*hands, size=(640, 480)):
     return pixels
 
 
-def filmed(*shots, fps=15, noise=3):
-    """Frames with sensor noise. Each shot is (picture, seconds)."""
+def filmed(*shots, fps=15, noise=3, sway=1):
+    """Frames with sensor noise, swaying by a pixel as a live hand does. Each shot is (picture, seconds)."""
     rng = np.random.default_rng(0)
     pictures = [pixels for pixels, seconds in shots for _ in range(round(seconds * fps))]
     grain = noise * rng.standard_normal(pictures[0].shape, np.float32)
     for count, pixels in enumerate(pictures):
+        pixels = np.roll(pixels, sway * (count % 2), axis=1)
         yield Frame(cv2.add(pixels, np.roll(grain, 7 * count, axis=0), dtype=cv2.CV_8U), count / fps)
 
 

@@ -35,7 +35,7 @@ def ends_in_zeros(path: Path) -> bool:
 
 
 def _matroska_end(head: bytes) -> int:
-    """The segment's length has as many bytes as its first has leading zeros, plus one. All ones is unknown."""
+    """The leading zeros of the segment's length count its further bytes. All ones means unknown."""
     rest = head.partition(_MATROSKA_SEGMENT)[2]
     if not rest or not rest[0]:
         return 0

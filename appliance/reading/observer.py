@@ -1,9 +1,11 @@
 """Tracker and classifier together: from a picture to a sighting."""
 
+import dataclasses
+
 import numpy as np
 
 from appliance.frame import Frame
-from appliance.reading.advice import advise
+from appliance.reading.advice import Adviser, advise
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
 from appliance.sighting import Sighting
@@ -21,31 +23,45 @@ class Observer:
         self.tracker = tracker
         self._skip_unchanged = skip_unchanged
         self._last = self._scored = Sighting(0.0)
+        self._adviser = Adviser(self._letter_of)
 
     def watch(self, frame: Frame) -> Sighting:
         """The next frame of a stream."""
-        hand = self.tracker.follow(frame, signing=bool(self._last.shown(self.model.threshold)))
-        same = self._skip_unchanged and hand is not None and _same_shape(hand, frame, self._scored)
-        self._last = self.judge(frame, hand, self._scored.scores if same else None)
-        if not same:
-            self._scored = self._last
+        hand = self.tracker.follow(frame, lambda hand: self._signing(frame, hand))
+        if hand and not (self._skip_unchanged and _same_shape(hand, frame, self._scored)):
+            self._scored = Sighting(frame.seconds, hand, self.classifier.score(frame.pixels, hand))
+        scores = self._scored.scores if hand else {}
+        readable = bool(hand and self._scored.shown(self.model.threshold))
+        motionless = hand is None and self.tracker.sees_motionless_hand(frame)
+        self._last = Sighting(
+            frame.seconds, hand, scores, self._adviser.step(frame, hand, readable, motionless)
+        )
         return self._last
 
     def look(self, pixels: np.ndarray) -> Sighting:
         """A lone photo."""
         return self.judge(Frame(pixels, 0.0), self.tracker.find(pixels))
 
-    def judge(self, frame: Frame, hand: Hand | None, scores: dict[str, float] | None = None) -> Sighting:
-        """The sighting of a hand that has been found already."""
-        scores = scores or (self.classifier.score(frame.pixels, hand) if hand else {})
-        sighting = Sighting(frame.seconds, hand, scores)
+    def judge(self, frame: Frame, hand: Hand | None) -> Sighting:
+        """The sighting of a lone picture, whose hand has been found already."""
+        sighting = Sighting(frame.seconds, hand, self.classifier.score(frame.pixels, hand) if hand else {})
         if sighting.shown(self.model.threshold):
             return sighting
-        return Sighting(frame.seconds, hand, scores, advise(frame.pixels, hand))
+        return dataclasses.replace(sighting, advice=advise(frame.pixels, hand))
 
     def reset(self) -> None:
         self.tracker.reset()
         self._last = self._scored = Sighting(0.0)
+        self._adviser = Adviser(self._letter_of)
+
+    def _signing(self, frame: Frame, hand: Hand) -> bool:
+        """For the hand being followed, the last frame's answer is good enough."""
+        if self._last.hand and self._last.hand.track == hand.track:
+            return bool(self._last.shown(self.model.threshold))
+        return bool(self._letter_of(frame.pixels, hand))
+
+    def _letter_of(self, pixels: np.ndarray, hand: Hand) -> str:
+        return Sighting(0.0, hand, self.classifier.score(pixels, hand)).shown(self.model.threshold)
 
 
 def _same_shape(hand: Hand, frame: Frame, scored: Sighting) -> bool:

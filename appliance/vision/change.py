@@ -19,8 +19,11 @@ _PATCH_CHANGE = 25  # grey levels; at the median, reused landmarks are then as g
 class Change:
     region: Region
     """The square round all that changed."""
+    area_px: float
     warm: bool
     """Whether some of it could be skin: of any shade, skin is redder than it is blue."""
+    lingers: bool
+    """Whether that part has stayed since the last look, as a raised hand does and a passer-by does not."""
 
 
 class SceneChange:
@@ -31,33 +34,59 @@ class SceneChange:
         self._latest: np.ndarray | None = None
 
     def find(self, pixels: np.ndarray, ignoring: Region | None = None) -> Change | None:
-        columns, rows = _SCENE_CELLS
-        sample = cv2.resize(pixels, (4 * columns, 4 * rows), interpolation=cv2.INTER_NEAREST)
-        cells = self._latest = cv2.resize(sample, _SCENE_CELLS, interpolation=cv2.INTER_AREA)
-        if self._remembered is None:
-            return Change(Region.of_picture(pixels), warm=True)
-        difference = cv2.absdiff(cells, self._remembered)
-        least = _SCENE_CHANGE / min(light.gain_for(cells), 2)
-        if difference.max() <= least:
-            return None
-        # Most of a scene keeps still, so the median is the sensor's noise: stay five deviations above it.
-        least = max(least, min(7 * float(np.median(difference[::3, ::3])) + 4, 3 * _SCENE_CHANGE))
-        changed = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2]) > least
-        places = (np.argwhere(changed) + 0.5)[:, ::-1] * (pixels.shape[1] / columns, pixels.shape[0] / rows)
+        previous, cells = self._latest, _cells(pixels)
+        self._latest, (columns, rows) = cells, _SCENE_CELLS
+        if self._remembered is None or previous is None:
+            return Change(Region.of_picture(pixels), 0, warm=True, lingers=True)
+        changed, least = _changed(cells, self._remembered)
+        cell = np.array((pixels.shape[1] / columns, pixels.shape[0] / rows))
         if ignoring:
-            places = places[np.abs(places - (ignoring.x, ignoring.y)).max(axis=1) > ignoring.side / 2]
-        if len(places) < 2:
+            changed[_cells_in(ignoring, pixels)] = False
+        count = np.count_nonzero(changed)
+        if count < 2:
             return None
-        low, high = places.min(axis=0), places.max(axis=0)
-        x, y = (low + high) / 2
+        left, top, width, height = cv2.boundingRect(changed.view(np.uint8)) * np.tile(cell, 2)
+        region = Region(left + width / 2, top + height / 2, max(width, height), 0)
         # Under a blue light a hand is at least redder than what it covers.
         now, before = (at[changed, 2].astype(np.int16) - at[changed, 0] for at in (cells, self._remembered))
-        warm = np.count_nonzero(np.maximum(now, now - before) > least) >= 2
-        return Change(Region(x, y, float((high - low).max()), 0), bool(warm))
+        warm = np.maximum(now, now - before) > least
+        stayed = cv2.absdiff(cells, previous)[changed].max(axis=1) <= least
+        return Change(region, count * cell.prod(), warm.sum() >= 2, (warm & stayed).sum() >= 2)
 
     def remember(self) -> None:
         """Compare with the picture last given to `find` from now on."""
         self._remembered = self._latest
+
+
+def differ(pixels: np.ndarray, other: np.ndarray, ignoring: Region | None = None) -> bool:
+    """Whether anything has moved between two frames."""
+    changed, _ = _changed(_cells(pixels), _cells(other))
+    if ignoring:
+        changed[_cells_in(ignoring, pixels)] = False
+    return np.count_nonzero(changed) >= 2
+
+
+def _cells_in(region: Region, pixels: np.ndarray) -> tuple[slice, ...]:
+    return tuple(
+        slice(*(max(0, round((middle + way * region.side / 2) * cells / length)) for way in (-1, 1)))
+        for middle, cells, length in zip((region.y, region.x), _SCENE_CELLS[::-1], pixels.shape, strict=False)
+    )
+
+
+def _cells(pixels: np.ndarray) -> np.ndarray:
+    sample = cv2.resize(pixels, np.multiply(4, _SCENE_CELLS).tolist(), interpolation=cv2.INTER_NEAREST)
+    return cv2.resize(sample, _SCENE_CELLS, interpolation=cv2.INTER_AREA)
+
+
+def _changed(cells: np.ndarray, before: np.ndarray) -> tuple[np.ndarray, float]:
+    """Which cells differ, and the least difference that counted."""
+    difference = cv2.absdiff(cells, before)
+    least = _SCENE_CHANGE / min(light.gain_for(cells), 2)
+    if difference.max() > least:
+        # Most of a scene keeps still, so the median is the sensor's noise: stay five deviations above it.
+        sample = np.sort(difference[::3, ::3], axis=None)
+        least = max(least, min(7 * float(sample[len(sample) // 2]) + 4, 3 * _SCENE_CHANGE))
+    return np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2]) > least, least
 
 
 class HandPatch:

@@ -1,5 +1,6 @@
 """A hand as 21 landmarks, in MediaPipe's order."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -37,7 +38,7 @@ class Hand:
 
     @property
     def palm_px(self) -> float:
-        return float(palm_length(self.points))
+        return math.dist(self.points[MIDDLE_KNUCKLE].tolist(), self.points[WRIST].tolist())
 
     @property
     def box(self) -> tuple[float, float, float, float]:
@@ -45,6 +46,10 @@ class Hand:
         left, top, _ = self.points.min(axis=0).tolist()
         right, bottom, _ = self.points.max(axis=0).tolist()
         return left, top, right, bottom
+
+    def distance_px(self, other: "Hand") -> float:
+        """How far apart their joints lie in the picture, on average."""
+        return float(np.hypot(*(self.points - other.points).T[:2]).mean())
 
     @property
     def pose(self) -> np.ndarray:

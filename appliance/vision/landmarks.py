@@ -14,6 +14,7 @@ FEATURES = (14, 14, 112)
 INT8_NETWORK = "hand_landmark_int8.tflite"
 FLOAT_NETWORK = "hand_landmark_full.tflite"
 PRESENT = 0.5  # MediaPipe's default tracking confidence
+_OFF_CENTRE = 0.16  # in sides; further out, the landmarks of a fast hand are worth a second look
 _DEPTH_SCALE = 0.4  # MediaPipe's `normalize_z`
 
 
@@ -53,6 +54,10 @@ class Landmarker:
             points, leftness > 0.5, float(presence[0]), features=features if self._quantized else None
         )
         return Fix(hand, leftness, Region.of_landmarks(points))
+
+    def follow(self, pixels: np.ndarray, region: Region) -> Fix:
+        """The hand that was in this region a frame ago."""
+        return self.settle(pixels, region, 2, _OFF_CENTRE)
 
     def settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
         """Look up to `looks` times, while the hand is further than `tolerance` from where it was sought."""

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+DARK = 45  # of 255: a picture with nothing brighter cannot be read
 _DIM = 128  # a picture whose brightest part is under half the range
 _MOST_GAIN = 6  # beyond this there is only noise to amplify
 SHADOW = 40  # a palm darker than this is lifted, and the darker the further
@@ -36,8 +37,8 @@ def amplified(pixels: np.ndarray, gain: float) -> np.ndarray:
 
 def as_skin(cut: np.ndarray) -> np.ndarray:
     """A cut of a hand, recoloured if the hand is gloved, and lifted out of shadow. Most are left alone."""
-    blue, green, red = tone = palm_tone(cut)
-    if red < _LEAST_RED * max(blue, green):
+    tone = palm_tone(cut)
+    if not is_skin(tone):
         cut, tone = _grey(cut), np.full(3, tone @ _GREY_SHARES)
         return _lifted(cut, _lift(tone, _SKIN))
     level = tone.mean()
@@ -47,6 +48,11 @@ def as_skin(cut: np.ndarray) -> np.ndarray:
 def relit_scene(pixels: np.ndarray) -> np.ndarray:
     """Everything in the colour of skin, with the shadows lifted: the palm network then sees gloves too."""
     return _lifted(_grey(cv2.GaussianBlur(pixels, (3, 3), 0)), _SCENE_LIFT)
+
+
+def is_skin(tone: np.ndarray) -> bool:
+    blue, green, red = tone.tolist()
+    return red >= _LEAST_RED * max(blue, green)
 
 
 def palm_tone(cut: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from appliance.errors import FingerspellError
 from appliance.frame import Frame
-from appliance.vision.choice import Choice, likeliest_signer
+from appliance.vision.choice import Choice, Signing, likeliest_signer
 from appliance.vision.hand import Hand
 
 
@@ -52,7 +52,11 @@ class MediaPipeTracker:
                 return Hand(hand.points - np.array((border, border, 0), np.float32), hand.left)
         return None
 
-    def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
+    def sees_motionless_hand(self, frame: Frame) -> bool:
+        """Never: the package follows pictures as it does live hands."""
+        return False
+
+    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
         hands = detect_hands(self._stream, frame.pixels)
         hand, same = likeliest_signer(hands), False
         if hand is None:
@@ -62,9 +66,10 @@ class MediaPipeTracker:
             nearest = min(hands, key=lambda other: float(np.abs(other.points - last.points).sum()))
             if same := self._choice.could_be(nearest, last, frame.seconds - seen):
                 hand = nearest
-        if same and self._choice.in_doubt(hand, frame, signing):
+        if same:
+            self._choice.in_doubt(hand, frame, signing)
             rivals = [other for other in hands if other is not hand]
-            if rival := self._choice.better(rivals, hand, frame.seconds):
+            if rival := self._choice.better(rivals, hand, frame, signing):
                 hand, same = rival, False
         self._last = hand, frame.seconds
         return self._choice.follow(hand, float(hand.left), frame.seconds, same)

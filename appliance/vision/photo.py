@@ -19,6 +19,7 @@ _VIEWS = ((0.7, False), (1.0, False), (0.4, False), (0.7, True))  # zoom, and wh
 _SMALLEST_TILE_PX = 120  # a hand that only a smaller one would find is too coarse to read
 _WIDER = 1.5  # the landmark network fits a hand to its region, so it never outgrows one that is too small
 _AGREEING_PALMS = 0.2
+_MOST_LOOKS = 8
 
 
 def search_photo(
@@ -27,7 +28,7 @@ def search_photo(
     """The hands in a picture. Where no look is sure, the one that the other looks bear out wins."""
 
     def looked(regions: list[Region], least: float) -> list[Fix]:
-        fixes = [landmarker.settle(pixels, region, 4, SETTLED) for region in regions]
+        fixes = [landmarker.settle(pixels, region, 4, SETTLED) for region in regions[:_MOST_LOOKS]]
         return [fix for fix in fixes if fix.hand.presence >= least]
 
     found: list[Fix] = []
@@ -56,10 +57,12 @@ def tiles(pixels: np.ndarray, share: float) -> list[Region]:
 
 
 def _last_resorts(pixels: np.ndarray, palms: PalmDetector, hurry: bool) -> Iterator[list[Region]]:
+    if hurry and max(pixels.shape[:2]) > 1.3 * min(pixels.shape[:2]):
+        return  # a camera's frame, and no tight crop
     yield palms.detect(pixels, Region.of_picture(pixels), 0.3, relight=True)
     for zoom in (0.9, 1.4):  # in a tight crop the picture is itself the region
         yield [Region.of_picture(pixels, zoom, quarter * math.pi / 2) for quarter in range(4)]
-    for share in TILE_SHARES[:1] if hurry else TILE_SHARES:
+    for share in () if hurry else TILE_SHARES:
         yield [region for tile in tiles(pixels, share) for region in palms.detect(pixels, tile)]
 
 
@@ -71,9 +74,7 @@ def _agreed(fixes: list[Fix]) -> list[Fix]:
     """For each hand, the fix that lies nearest to the other sure ones."""
 
     def support(fix: Fix) -> float:
-        gaps = [
-            np.linalg.norm((fix.hand.points - other.hand.points)[:, :2], axis=1).mean() for other in fixes
-        ]
+        gaps = [fix.hand.distance_px(other.hand) for other in fixes]
         votes = np.exp(-np.array(gaps) / (_AGREEING_PALMS * max(fix.hand.palm_px, 1)))
         return float(votes @ [other.hand.presence**8 for other in fixes])
 

@@ -8,23 +8,31 @@ import numpy as np
 
 from appliance.frame import Frame
 from appliance.vision.change import HandPatch
-from appliance.vision.choice import Choice, likeliest_signer
+from appliance.vision.choice import FURTHER, NEARER, Choice, Signing, likeliest_signer
 from appliance.vision.hand import Hand
 from appliance.vision.landmarks import PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
-from appliance.vision.photo import search_photo
+from appliance.vision.photo import SURE, search_photo
+from appliance.vision.pictures import Pictures, Stillness
+from appliance.vision.region import Region
 from appliance.vision.search import StreamSearch
 
 TRACKERS = ("litert", "float", "mediapipe")
 
 GRACE_SECONDS = 0.35  # a hand that is back within this is the same hand, blurred or hidden for a moment
 REUSE_SECONDS = 0.2  # however still the hand, the networks see it again after this
-OFF_CENTRE = 0.16  # in sides; further out, the landmarks of a fast hand are worth a second look
+PAUSE_SECONDS = 1.5  # a pupil who lowers the hand for less does not lose the turn to someone further back
+CHECK_SECONDS = 2.0  # between checks that a steady hand is followed whole; a fifth of it while unsure
+STEADY_SECONDS = 0.12
+FROZEN_SECONDS = 10.0  # after this long without the least movement, a hand counts as a picture
 
 
 class Tracker(Protocol):
-    def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
-        """The hand in the next frame of a stream. `signing`: whether the last one made a letter."""
+    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
+        """The live hand in the next frame of a stream. Without `signing`, every hand counts as signing."""
+
+    def sees_motionless_hand(self, frame: Frame) -> bool:
+        """Whether the frame just followed has a near hand that is passed over as a picture."""
 
     def find(self, pixels: np.ndarray) -> Hand | None:
         """The hand in a lone photo."""
@@ -52,22 +60,34 @@ class LiteTracker:
         self.reset()
 
     def reset(self) -> None:
-        self._search = StreamSearch(self._palms, self._landmarker, self._skip_unchanged)
+        self._pictures = Pictures(self._landmarker)
+        self._search = StreamSearch(self._palms, self._landmarker, self._pictures, self._skip_unchanged)
+        self._stillness = Stillness()
         self._fix: Fix | None = None
+        """The last look at the hand being followed, or at the last one."""
+        self._others: list[Region] = []
+        """Where other hands were last seen."""
         self._hand: Hand | None = None
         self._patch: HandPatch | None = None
-        self._fixed = -math.inf
+        self._fixed = self._checked = -math.inf
 
     def find(self, pixels: np.ndarray) -> Hand | None:
         return likeliest_signer([fix.hand for fix in search_photo(pixels, self._palms, self._landmarker)])
 
-    def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
-        hand = self._unchanged(frame) or self._tracked(frame) or self._searched(frame)
-        if hand and self._fix and self._choice.in_doubt(hand, frame, signing):
-            rivals = self._search.hands(frame, besides=self._fix.region)
-            if rival := self._choice.better([fix.hand for fix in rivals], hand, frame.seconds):
-                return self._take(next(fix for fix in rivals if fix.hand is rival), frame, same=False)
-        return hand
+    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
+        alive = self._pictures.come_alive(frame)
+        hand = self._unchanged(frame) or self._tracked(frame)
+        if hand is None:
+            return self._found_again(frame) if self._awaited(frame) else self._newcomer(frame, alive)
+        hand = self._checked_on(frame) or hand
+        return self._kept_or_left(hand, frame, alive, signing)
+
+    def sees_motionless_hand(self, frame: Frame) -> bool:
+        return self._pictures.near_one(frame)
+
+    def _awaited(self, frame: Frame) -> bool:
+        """Whether the hand was seen so lately that no other may take its place."""
+        return self._fix is not None and frame.seconds - self._fixed <= GRACE_SECONDS
 
     def _unchanged(self, frame: Frame) -> Hand | None:
         if not (self._hand and self._patch and frame.seconds - self._fixed < REUSE_SECONDS - 1e-6):
@@ -80,32 +100,89 @@ class LiteTracker:
         return dataclasses.replace(self._hand, points=points, repeated=True)
 
     def _tracked(self, frame: Frame) -> Hand | None:
-        if not self._fix:
+        if not (self._fix and (self._hand or self._awaited(frame))):
             return None
-        fix = self._landmarker.settle(frame.pixels, self._fix.region, 2, OFF_CENTRE)
-        if fix.hand.presence >= PRESENT:
+        fix = self._landmarker.follow(frame.pixels, self._fix.region)
+        if fix.hand.presence >= PRESENT and not self._pictures.include(fix.hand, frame):
             return self._take(fix, frame, same=True)
         if self._hand:
             self._hand = None
             self._search.start_over(frame.seconds)
-        elif frame.seconds - self._fixed > GRACE_SECONDS:
-            self._fix = None
         return None
 
-    def _searched(self, frame: Frame) -> Hand | None:
-        fixes = self._search.hands(frame, urgent=self._fix is not None)
-        if not fixes:
+    def _found_again(self, frame: Frame) -> Hand | None:
+        assert self._fix
+        last, elapsed = self._fix, frame.seconds - self._fixed
+        for fix in sorted(
+            self._search.hands(frame, lost=last.region), key=lambda fix: fix.hand.distance_px(last.hand)
+        ):
+            if self._choice.could_be(fix.hand, last.hand, elapsed) and (
+                fix.region.overlaps(last.region)
+                or not (self._is_other(fix) or self._pictures.was_there(fix.hand, frame))
+            ):
+                return self._take(fix, frame, same=True)
+        return None
+
+    def _newcomer(self, frame: Frame, alive: list[Fix]) -> Hand | None:
+        paused = self._fix if frame.seconds - self._fixed < PAUSE_SECONDS else None
+
+        self._others = self._others if paused else []
+
+        def may_sign(fix: Fix) -> bool:
+            size = fix.hand.palm_px / paused.hand.palm_px if paused else 1
+            return size >= (1 / NEARER if self._is_other(fix) else FURTHER)
+
+        if signer := likeliest_signer([fix.hand for fix in filter(may_sign, alive)]):
+            back = paused is not None and self._choice.could_be(signer, paused.hand, PAUSE_SECONDS)
+            self._others += [fix.region for fix in alive if fix.hand is not signer]
+            fix = next(fix for fix in alive if fix.hand is signer)
+            return self._take(fix, frame, same=back and not self._is_other(fix))
+        for fix in self._search.hands(frame):
+            if may_sign(fix):
+                self._pictures.add(fix, frame)
+            else:
+                self._search.start_over(self._fixed + PAUSE_SECONDS)
+        return None
+
+    def _is_other(self, fix: Fix) -> bool:
+        return any(fix.region.overlaps(region) for region in self._others)
+
+    def _checked_on(self, frame: Frame) -> Hand | None:
+        """The whole of the hand, if only part of it was being followed."""
+        assert self._fix
+        gap = CHECK_SECONDS if self._fix.hand.presence >= SURE else CHECK_SECONDS / 5
+        if frame.seconds - self._checked < gap or frame.seconds - self._choice.moved < STEADY_SECONDS:
             return None
-        if not self._fix:
-            signer = likeliest_signer([fix.hand for fix in fixes])
-            return self._take(next(fix for fix in fixes if fix.hand is signer), frame, same=False)
-        last = self._fix
-        nearest = min(
-            fixes, key=lambda fix: math.hypot(fix.region.x - last.region.x, fix.region.y - last.region.y)
-        )
-        if self._choice.could_be(nearest.hand, last.hand, frame.seconds - self._fixed):
-            return self._take(nearest, frame, same=True)
-        return None  # another hand must wait until this one has had its time to come back
+        self._checked = frame.seconds
+        whole = self._search.better_fit(frame.pixels, self._fix)
+        if whole is None or self._pictures.include(whole.hand, frame):
+            return None
+        return self._take(whole, frame, same=True)
+
+    def _kept_or_left(
+        self, hand: Hand, frame: Frame, alive: list[Fix], signing: Signing | None
+    ) -> Hand | None:
+        assert self._fix
+        frozen_seconds = self._stillness.frozen_seconds(hand, frame, self._choice.moved)
+        if frozen_seconds >= FROZEN_SECONDS:
+            self._pictures.add(self._fix, frame)
+            self._fix = self._hand = None
+            return None
+        followed, in_doubt = self._fix, self._choice.in_doubt(hand, frame, signing) or frozen_seconds > 0
+
+        def better(fixes: list[Fix]) -> Fix | None:
+            rivals = [fix.hand for fix in fixes if not fix.region.overlaps(followed.region)]
+            rival = self._choice.better(rivals, hand, frame, signing, frozen_seconds > 0) if rivals else None
+            return next((fix for fix in fixes if fix.hand is rival), None)
+
+        if rival := better(alive):
+            self._others = [followed.region]
+            return self._take(rival, frame, same=False)
+        found = self._search.rivals(frame, followed, in_doubt)
+        self._others = [fix.region for fix in found] or self._others
+        if rival := better(found):
+            self._pictures.add(rival, frame)  # it takes over once it shows life
+        return hand
 
     def _take(self, fix: Fix, frame: Frame, same: bool) -> Hand:
         self._hand = self._choice.follow(fix.hand, fix.leftness, frame.seconds, same)
