@@ -107,8 +107,9 @@ class Pictures:
 
     def _alive(self, picture: _Picture, frame: Frame, previous: np.ndarray) -> Fix | None:
         came, picture.came = picture.came, False
+        drawn = previous is frame.pixels  # the drawn hand repeats one array while it holds; no camera does
         # A picture cannot come by itself: whoever uncovers it is still moving a frame later.
-        if picture.is_in(frame) and not (came and not differ(previous, frame.pixels)):
+        if picture.is_in(frame) and not (drawn or (came and not differ(previous, frame.pixels))):
             return None
         fix = self._landmarker.follow(frame.pixels, picture.fix.region)
         present = fix.hand.presence >= PRESENT
