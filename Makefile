@@ -58,7 +58,7 @@ test-kills: .venv/dev
 	$(BIN)/pytest -m slow -s tests/station/test_power_cuts.py tests/teacher
 
 test-soak: .venv/dev
-	$(BIN)/pytest -m slow -s tests/station/test_soak.py
+	$(BIN)/pytest -m slow -s tests/station/test_soak.py tests/vision
 
 test-picamera2: .venv/dev
 	$(BIN)/pytest -m slow -s tests/deploy/test_camera_library.py

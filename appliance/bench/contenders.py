@@ -15,6 +15,7 @@ from appliance.reading.pipeline import Pipeline, Reading
 from appliance.screens.large import LargeScreen
 from appliance.spelling.events import Transcript
 from appliance.vision import annotate
+from appliance.vision.choice import Signing
 from appliance.vision.hand import Hand
 from appliance.vision.mediapipe_tracker import open_hands
 from appliance.vision.network import Network, without_native_messages
@@ -92,7 +93,7 @@ class _TimedTracker(LiteTracker):
         super().__init__(threads, skip_unchanged=skip_unchanged)
         self._contender = contender
 
-    def follow(self, frame: Frame, signing: bool = True) -> Hand | None:
+    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
         with self._contender.stage("track"):
             return super().follow(frame, signing)
 

@@ -14,6 +14,7 @@ from appliance.drawn.performance import Performance
 from appliance.drawn.signer import WALL, DrawnSigner
 from appliance.frame import Frame
 from appliance.media import is_picture, load_picture, video_frames
+from appliance.vision.tracker import open_tracker
 
 FPS = 30
 NOISE = 3.0  # grey levels: a small sensor indoors. Without noise, a still hand would cost nothing
@@ -36,15 +37,18 @@ def empty_room() -> Iterator[Frame]:
 
 
 def recording(path: Path) -> Iterator[Frame]:
-    """A video's frames; or a picture, held as a camera would hold a still scene."""
-    return _held(load_picture(path)) if is_picture(path) else video_frames(path)
+    """A video's frames; or a picture, held. One with a hand sways by a pixel, or it would be a poster."""
+    if not is_picture(path):
+        return video_frames(path)
+    pixels = next(as_from_a_camera([Frame(load_picture(path), 0)], noise=0)).pixels
+    return _held(pixels, np.roll(pixels, 1, axis=1)) if open_tracker().find(pixels) else _held(pixels)
 
 
-def as_from_a_camera(frames: Iterable[Frame]) -> Iterator[Frame]:
+def as_from_a_camera(frames: Iterable[Frame], noise: float = NOISE) -> Iterator[Frame]:
     """Fitted into 640 × 480, with new sensor noise in each frame."""
     chance = np.random.default_rng(0)
     width, height = SIZE
-    grain = NOISE * chance.standard_normal((height + 64, width + 64, 3), np.float32)
+    grain = noise * chance.standard_normal((height + 64, width + 64, 3), np.float32)
     for frame in frames:
         scale = min(np.divide(SIZE, frame.pixels.shape[1::-1]))
         x, y = np.subtract(SIZE, np.multiply(frame.pixels.shape[1::-1], scale)) / 2
@@ -65,5 +69,5 @@ def on_a_loop(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
         yield Frame(pictures[number % len(pictures)], started + number / FPS)
 
 
-def _held(pixels: np.ndarray) -> Iterator[Frame]:
-    return (Frame(pixels, count / FPS) for count in range(STILL_SECONDS * FPS))
+def _held(*pictures: np.ndarray) -> Iterator[Frame]:
+    return (Frame(pictures[count % len(pictures)], count / FPS) for count in range(STILL_SECONDS * FPS))

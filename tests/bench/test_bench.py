@@ -3,6 +3,7 @@ import json
 import os
 import time
 
+import cv2
 import numpy as np
 import pytest
 
@@ -72,6 +73,12 @@ def test_a_sustained_run_shows_a_pi_that_heats_and_slows(fingerspell, briefly, m
         line.replace(" ", "").split("|")[-4:-1] for line in report.splitlines() if "throttled now |" in line
     ]
     assert rows == [["1000", f"{celsius}.00", "throttlednow"] for celsius in (73, 76, 79, 82, 85)]
+
+
+def test_a_photo_of_a_hand_is_measured_as_a_signer_and_not_as_a_poster(fingerspell, briefly, tmp_path):
+    cv2.imwrite(str(photo := tmp_path / "l.png"), room(("L", (320, 350), 100)))
+    results = json.loads(fingerspell("bench", photo, "--frames", 8, "--repeats", 1, "--json")[1])
+    assert results["scenes"]["clips"][0]["frames_with_hand"] >= 4
 
 
 def test_a_loop_waits_for_nobody():
