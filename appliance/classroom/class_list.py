@@ -10,6 +10,7 @@ from appliance.classroom.sheets import ListError, Row, heading
 from appliance.errors import FingerspellError
 from appliance.translation import _
 
+MOST_ROWS = 2000
 _PUPIL = r"(alumn[oa]s?( as?)?|alumn[oa]s y alumn[oa]s|estudiantes?|nin[oa]s?( as?)?|students?|pupils?|child)"
 _OF_PUPIL = rf"( del?( l[aoe]s?)? {_PUPIL})?"
 _WHOLE = re.compile(
@@ -26,7 +27,8 @@ _SURNAME = re.compile(
 )
 _TITLE = re.compile(
     r"\b(lista|list|roster|grupo|group|grado|grade|escuela|school|primaria|colegio|ciclo|clase|class|salon|"
-    r"total|turno|docente|maestr[oa]|profesora?|prof|teacher|alumnos|students|pupils)\b"
+    r"total|turno|docente|maestr[oa]|profesora?|prof|teacher|alumnos|students|pupils)\b|"
+    r"^(primero|segundo|tercero|cuarto|quinto|sexto|\d(o|ro|do|to)?) ?[a-h]$"
 )
 _NAME = re.compile(r"[^\W\d_]+(?:[ .'’-]+[^\W\d_]+)*\.?")
 _FILE_NAME = re.compile(r"(?i).+\.(csv|tsv|txt|xlsx?|ods|docx?|rtf|pdf|numbers|zip)|[.~]*[/\\].*")
@@ -41,6 +43,10 @@ class ClassList:
 
 def parse_class_list(content: bytes, name: str) -> ClassList:
     sheet = sheets.read_sheet(content, name, _is_header)
+    if len(sheet.rows) > MOST_ROWS:
+        raise ListError(
+            _("{name}: more than {most} lines; give the list of one class", name=name, most=MOST_ROWS)
+        )
     if sheet.header and len(sheet.header.filled) > 1:
         entries, notes = _from_table(sheet.header, sheet.rows, name)
     elif sheet.header and all(len(row.filled) <= 2 for row in sheet.rows):
@@ -126,7 +132,9 @@ def _from_table(header: Row, rows: list[Row], name: str) -> tuple[list[tuple[Row
             raise ListError(sheets.too_many_cells(name, row))
         texts = [" ".join(filter(None, (sheets.item(row.cell(at)) for at in group))) for group in groups]
         own = [
-            (row, _given_name_first(text)) for text in texts if _has_letters(text) and not _is_remark(text)
+            (row, _given_name_first(text) if len(columns) == 1 else text)
+            for text in texts
+            if _has_letters(text) and not _is_remark(text)
         ]
         if own and not _columns(row) and not heading(row.filled[0]).startswith("total"):
             entries += own
@@ -138,6 +146,8 @@ def _from_table(header: Row, rows: list[Row], name: str) -> tuple[list[tuple[Row
 
 def _from_list(rows: list[Row], name: str) -> tuple[list[tuple[Row, str]], list[str]]:
     remarks = [row for row in rows if _is_remark(row.filled[0]) or not _has_letters("".join(row.cells))]
+    if len(rows) > 2 and _heads_details(rows[0], rows[1:]) and rows[0] not in remarks:
+        remarks.insert(0, rows[0])
     remark_lines = {row.line for row in remarks}
     by_row = [(row, _names_in(row)) for row in rows if row.line not in remark_lines]
     widths = [len(names) for _row, names in by_row]
@@ -157,6 +167,16 @@ def _from_list(rows: list[Row], name: str) -> tuple[list[tuple[Row, str]], list[
     if others := [cell for row, _names in by_row for cell in row.filled if _is_detail(cell, row)]:
         notes.append(_("left out these cells: {cells}", cells=sheets.listed(map(sheets.shortened, others))))
     return [(row, text) for row, names in by_row for text in names], notes
+
+
+def _heads_details(row: Row, below: list[Row]) -> bool:
+    """Whether it has a word above a column of numbers or codes as a header does."""
+    return any(
+        not _is_detail(cell, row)
+        and all(_is_detail(other.cell(at), other) and other.cell(at) for other in below)
+        for at, cell in enumerate(row.cells[:100])
+        if cell
+    )
 
 
 def _names_in(row: Row) -> list[str]:

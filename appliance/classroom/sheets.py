@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -12,6 +13,8 @@ from appliance.errors import FingerspellError
 from appliance.translation import N_, _
 
 LARGEST_BYTES = 2**20
+MOST_CELLS = 100_000
+MOST_COLUMNS = 250  # in a table; a plain list may run along one line
 MOST_TITLE_ROWS = 15  # a school's letterhead
 NUMBER_HEADING = re.compile(r"|n[or]?|n[ur]m|nro|numero|number|id|n [lp]|(n[or]?|num|numero) (de )?lista")
 _DOCUMENTS = {
@@ -21,6 +24,7 @@ _DOCUMENTS = {
     b"%PDF": N_("this is a PDF; save the list as plain text"),
 }
 _MARKER = re.compile(r"^(?:[(#]?\d{1,4}[°º]?(?:[.):]-?(?!\d)|-(?=\s|[^\W\d]))|[-–—*•·◦▪⁃\uf0b7])\s*")
+_END = "\0"  # a last row, which is missing if a quote has swallowed it
 _QUOTES = " \"'“”‘’«»"
 
 
@@ -56,12 +60,20 @@ class Sheet:
 def read_sheet(content: bytes, name: str, is_header: Callable[[list[Row], int], bool]) -> Sheet:
     """`is_header` judges the row at an index. The separator is the one that gives the widest header."""
     text = _text(content, name)
+    if len(re.findall(r"[^,;\t\n]+", text)) > MOST_CELLS:
+        raise ListError(_("{name}: more than {most} cells; split the list", name=name, most=MOST_CELLS))
     unquoted = re.sub(r'"[^"]*"', "", text)
     separators = [separator for separator in "\t;," if separator in unquoted] or [","]
     sheets = []
     for separator in separators:
-        rows = _rows(text, separator, name)
-        at = next((at for at in range(min(len(rows), MOST_TITLE_ROWS)) if is_header(rows, at)), None)
+        try:
+            rows = _rows(text, separator, name)
+        except ListError:
+            if separator == separators[0]:
+                raise
+            continue
+        narrow = itertools.takewhile(lambda row: not any(row.cells[MOST_COLUMNS:]), rows[:MOST_TITLE_ROWS])
+        at = next((at for at, _row in enumerate(narrow) if is_header(rows, at)), None)
         sheets.append(Sheet([], None, rows) if at is None else Sheet(rows[:at], rows[at], rows[at + 1 :]))
     return max(sheets, key=lambda sheet: len(sheet.header.filled) if sheet.header else 0)
 
@@ -127,8 +139,8 @@ def _text(content: bytes, name: str) -> str:
     for start, advice in _DOCUMENTS.items():
         if content.startswith(start):
             raise ListError(f"{name}: {_(advice)}")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
+    text = UnicodeDammit(content or b" ", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text or "\N{REPLACEMENT CHARACTER}" in text:
         raise ListError(
             _("{name}: this is not text; save the list as plain text or CSV, in UTF-8", name=name)
         )
@@ -137,7 +149,7 @@ def _text(content: bytes, name: str) -> str:
 
 
 def _rows(text: str, separator: str, name: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
     try:
         rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
@@ -145,4 +157,7 @@ def _rows(text: str, separator: str, name: str) -> list[Row]:
             "{name}: line {line} is too long; write one entry on each", name=name, line=reader.line_num
         )
         raise ListError(message) from error
+    if rows.pop().cells != [_END]:
+        line = rows[-1].line + 1 if rows else 1
+        raise ListError(_("{name}: line {line} opens quotes that never close", name=name, line=line))
     return [row for row in rows if any(row.cells)]

@@ -109,6 +109,11 @@ def _weeks(entries: list[Entry], name: str, alphabet: Alphabet) -> list[Week]:
         except MissingSignError as error:
             raise ListError(f"{name}: {shortened(own[0].week)}, {error}") from error
         weeks.append(Week(clean_week_name(own[0].week), letters, tuple(_words(own))))
+    numbered = [re.fullmatch(r"(\D+?)\s*(\d{1,3})", plain(week.name)) for week in weeks]
+    if (
+        all(numbered) and len({parts[1] for parts in numbered if parts}) == 1
+    ):  # the sheet may be sorted by word
+        weeks.sort(key=lambda week: int(re.sub(r"\D", "", week.name)))
     return weeks
 
 

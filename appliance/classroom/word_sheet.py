@@ -86,12 +86,17 @@ def _is_header(rows: list[Row], at: int, spells_numbers: bool) -> bool:
         return False
     for column, cell in enumerate(row.cells[:100]):
         values = [other.cell(column) for other in below if other.cell(column)]
-        if cell and values and _kind(cell) in (_Kind.NUMBER, _Kind.WEEK) and _mostly_have_digits(values):
-            return True
+        if cell and values and _kind(cell) in (_Kind.NUMBER, _Kind.WEEK):
+            if _mostly_have_digits(values):
+                return True
+            if _kind(cell) is _Kind.NUMBER:
+                kinds[kinds.index(_Kind.NUMBER)] = _Kind.UNKNOWN
     if not {_Kind.WORDS, _Kind.ABOUT_WORDS} & {*kinds}:
-        return bool(below) and {*kinds} <= {_Kind.OTHER, _Kind.WEEK} and len({*row.filled}) > 1
+        is_table = len(below) > 1 and all(len(other.cells) == len(row.cells) for other in below)
+        is_known = {*kinds} <= {_Kind.OTHER, _Kind.WEEK} and len({*row.filled}) > 1
+        return bool(below) and (is_known or (at == 0 and is_table and _stands_out(row, below)))
     known = [kind for kind in kinds if kind not in (_Kind.UNKNOWN, _Kind.LETTERS)]
-    if len(known) > 1 and (below or _Kind.NUMBER in known):
+    if len(known) > 1 and (below or _Kind.NUMBER in known or _stands_out(row, below)):
         return True
     return _Kind.WORDS in kinds and bool(below) and (_stands_out(row, below) or _has_remarks(row, below))
 
@@ -109,6 +114,11 @@ def _heads_one_column(rows: list[Row], at: int, spells_numbers: bool) -> bool:
         return True
     is_set_off = at == 1 and above[0].line + 1 < row.line == below[0].line - 1
     return is_set_off or (_stands_out(row, below) and all(_stands_out(other, below) for other in above))
+
+
+def _is_plural(cell: str) -> bool:
+    """Under Words, a row may go on past the last heading. Under Word, that is another column."""
+    return heading(cell) not in ("palabra", "word")
 
 
 def _is_words(row: Row) -> bool:
@@ -157,6 +167,9 @@ def _from_table(sheet: Sheet, header: Row, name: str, spells_numbers: bool) -> F
     repeated = [heading(cell) for cell in header.filled]
     rows = [row for row in sheet.rows if [heading(cell) for cell in row.filled] != repeated]
     if len(header.filled) == 1:
+        widths = {sum(cell.isalpha() for cell in row.cells) for row in rows}
+        if len(rows) > 1 and len(widths) == 1 and max(widths) > 1 and not _is_plural(header.filled[0]):
+            raise ListError(sheets.too_many_cells(name, rows[0]))
         rest = _from_list(rows, spells_numbers, has_titles=False)
         return Found(rest.entries, found.notes + rest.notes)
     columns: dict[_Kind, list[int]] = {kind: [] for kind in _Kind}
@@ -193,6 +206,8 @@ def _word_columns(
 ) -> list[int]:
     guesses = columns[_Kind.UNKNOWN] or (columns[_Kind.NUMBER][-1:] if spells_numbers else [])
     words = columns[_Kind.WORDS] or columns[_Kind.ABOUT_WORDS] or guesses * (len(guesses) == 1)
+    if not words and columns[_Kind.WEEK] and columns[_Kind.LETTERS] and not guesses:
+        return []
     if not words:
         message = _(
             "{name}: line {line} ({header}): which column holds the words? Head it Word",
@@ -202,8 +217,10 @@ def _word_columns(
         )
         raise ListError(message)
     last = max(column for column, cell in enumerate(header.cells) if cell)
-    if last in words and not ({*columns[_Kind.OTHER], *columns[_Kind.UNKNOWN]} - {*words}):
-        return [*words, *range(last + 1, max((len(row.cells) for row in rows), default=0))]
+    has_others = {*columns[_Kind.OTHER], *columns[_Kind.UNKNOWN]} - {*words}
+    width = max((len(row.cells) for row in rows), default=0)
+    if last in words and _is_plural(header.cells[last]) and not has_others and width <= sheets.MOST_COLUMNS:
+        return [*words, *range(last + 1, width)]
     for row in rows:
         if any(row.cells[len(header.cells) :]):
             raise ListError(sheets.too_many_cells(name, row))

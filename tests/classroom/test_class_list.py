@@ -12,13 +12,14 @@ NAMES = ["Ana Sofía Núñez", "José Peña", "Mary-Jane O'Neil"]
 @pytest.mark.parametrize(
     "text",
     [
-        "Ana Sofía Núñez\r\n\r\n  José  Peña \r\nMary-Jane O'Neil",
+        "3º B\r\nAna Sofía Núñez\r\n\r\n  José  Peña \r\nMary-Jane O'Neil",
         "Ana Sofía Núñez, José Peña, Mary-Jane O'Neil.",
         "Lista de 3º B\n1. Ana Sofía Núñez\n2) José Peña\n3 Mary-Jane O'Neil\nTotal: 3",
         "1,Ana Sofía Núñez,F,NUSA150101\n2,José Peña,M,PEJO150202\n3,Mary-Jane O'Neil,F,mj@example.org",
         '"Núñez, Ana Sofía"\n"Peña, José"\n"O\'Neil, Mary-Jane"',
         "No.;Alumno\n1;Núñez, Ana Sofía\n2;Peña, José\n3;O'Neil, Mary-Jane",
         "Alumno\nNúñez, Ana Sofía\nPeña, José\nO'Neil, Mary-Jane",
+        "Participante,Edad\nAna Sofía Núñez,7\nJosé Peña,8\nMary-Jane O'Neil,7",
         "Nombre\nAna Sofía Núñez\nJosé Peña\nMary-Jane O'Neil",
         "Escuela Juárez;;\nDocente:;Rosa;\n;;\nN.L.;Apellido paterno;Nombre(s);Tutor\n"
         "1;Núñez;Ana Sofía;Luis\n2;Peña;José;Eva, tía\n3;O'Neil;Mary-Jane;\n4;;;\n;Total;;",
