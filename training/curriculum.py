@@ -8,7 +8,10 @@ import numpy as np
 
 from appliance.alphabets import Alphabet
 from appliance.sighting import DELETE, NOTHING, SPACE
-from training.examples.example import DRAWN, Example
+from training.examples.example import DRAWN, REPOSED, Example
+
+MADE_SHARES = {DRAWN: 0.5, REPOSED: 0.4}
+"""How often each kind of made hand is drawn, for each time that a real one of its letter is."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,22 @@ class Curriculum:
     def columns(self, alphabet: str) -> slice:
         start = sum(self.sizes[: list(self.labels).index(alphabet)])
         return slice(start, start + len(self.labels[alphabet]))
+
+    @property
+    def gestures(self) -> np.ndarray:
+        """For each output, whether it is SPACE or DELETE."""
+        return np.array([label in (SPACE, DELETE) for labels in self.labels.values() for label in labels])
+
+    @property
+    def near(self) -> np.ndarray:
+        """For each pair of outputs, whether they are two letters that are easily taken for each other."""
+        classes = [(name, label) for name, labels in self.labels.items() for label in labels]
+        return np.array(
+            [
+                [name == its and other in self.alphabets[name].near_letters(label) for its, other in classes]
+                for name, label in classes
+            ]
+        )
 
     def letter(self, example: Example, alphabet: str) -> str | None:
         """The class that the example is a good one of, in `alphabet`."""
@@ -79,7 +98,11 @@ def chances(examples: Sequence[Example]) -> np.ndarray:
     """How often to draw each example, so that neither a letter nor a signer with many photos dominates."""
     takes = collections.Counter((e.alphabet, e.label, e.gesture, e.signer) for e in examples)
     weights = np.array([takes[e.alphabet, e.label, e.gesture, e.signer] ** -0.7 for e in examples])
-    weights *= [0.6 if example.signer == DRAWN else 1 for example in examples]
     _, classes = np.unique([f"{e.alphabet} {e.label} {e.gesture}" for e in examples], return_inverse=True)
+    signers = np.array([example.signer for example in examples])
+    real = np.bincount(classes, weights * ~np.isin(signers, list(MADE_SHARES)))[classes]
+    for signer, share in MADE_SHARES.items():
+        made = signers == signer
+        weights[made] = share * np.maximum(real[made], 5) / np.bincount(classes[made])[classes[made]]
     weights /= np.bincount(classes, weights)[classes] ** 0.8
     return weights / weights.sum()

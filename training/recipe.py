@@ -10,6 +10,7 @@ from training.curriculum import Curriculum
 from training.examples.drawn import drawn_examples
 from training.examples.example import Example
 from training.examples.inputs import STYLE
+from training.examples.reposed import reposed_examples
 from training.examples.tracking import CachedTracker
 from training.networks.export import THRESHOLD, export
 from training.networks.fitting import checkpoint_folder
@@ -36,7 +37,8 @@ def train_default(
     pictured = {curriculum.letter(e, alphabet) for e in material.examples if e.picture is not None}
     covered = set(curriculum.labels[alphabet]) <= pictured
     share = min(1, len(material.examples) / FULL_SIZE)
-    examples = [*material.examples, *drawn_examples(curriculum, tracker, share)]
+    real = sorted(material.examples, key=_content)  # so that the order of the folders changes nothing
+    examples = [*real, *drawn_examples(curriculum, tracker, share), *reposed_examples(curriculum, real)]
     options = (epochs, seed, curriculum, len(held), [each.forms for each in curriculum.alphabets.values()])
     folder = checkpoint_folder(tracker.folder, options, examples)
     trainer = Trainer(curriculum, examples, held, epochs or EPOCHS, seed, folder)
@@ -55,3 +57,7 @@ def train_default(
         "history": results["crop" if covered else "landmarks"][1],
         "branch_histories": {name: history for name, (_, history) in results.items()},
     }
+
+
+def _content(example: Example) -> tuple[str, str, bytes]:
+    return example.alphabet, example.label, example.hands[0].points.tobytes()

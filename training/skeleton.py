@@ -4,10 +4,12 @@ The hand's own frame has the palm toward the camera and the fingers up: x toward
 the wrist, z out of the back of the hand. Lengths are in palms and angles in degrees.
 """
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import least_squares
+from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from appliance.drawn.rendering import RADII
@@ -27,6 +29,8 @@ _LOWEST = np.array([(-12, -10, -15, -25)] + [(-30, -15, 0, 0)] * 4 + [(-20, -1, 
 _HIGHEST = np.array([(75, 75, 75, 90)] + [(30, 100, 115, 85)] * 4 + [(110, 1, 1, 1)], float)
 RELAXED = np.array([(25, 25, 15, 15)] + [(0, 20, 25, 15)] * 4 + [(30, 0, 0, 0)], float)
 
+_JOINTS = np.array(list(FINGERS.values()))
+_JOINT_WEIGHT = 0.4
 _SQUEEZE = 0.9  # flesh gives, so touching fingers come this much nearer than their radii
 _SHARES = np.linspace(0, 1, 4)[1:, None, None]
 _BONE_ENDS = np.array([joint for joints in FINGERS.values() for joint in joints[1:]])
@@ -36,28 +40,49 @@ _FIRST, _SECOND = np.nonzero(_OWNERS[:, None] < _OWNERS)
 
 
 def landmarks(angles: np.ndarray) -> np.ndarray:
-    """The 21 landmarks in the hand's own frame, for angles laid out like `RELAXED`."""
+    """The 21 landmarks in the hand's own frame, for angles laid out like `RELAXED` or an array of such."""
     radians = np.radians(angles)
-    lean, bends = radians[:5, 0], np.cumsum(radians[:5, 1:], axis=1)
-    up, forward = np.array([np.sin(lean[0]), -np.cos(lean[0]), 0]), np.array([0, 0, -1.0])
-    # The thumb leaves the palm first, and then curls about an axis of its own: across the palm, untwisted.
-    lift, twist = radians[0, 1], radians[5, 0]
-    across = np.array([-np.cos(lean[0]), -np.sin(lean[0]), 0])
-    along, lifted = np.cos(lift) * up + np.sin(lift) * forward, np.cos(lift) * forward - np.sin(lift) * up
-    curl = (bends[0] - lift)[:, None]
-    thumb = np.cos(curl) * along + np.sin(curl) * (np.cos(twist) * across - np.sin(twist) * lifted)
-    bones = np.concatenate([thumb[None], _fingers(bends[1:], lean[1:])])
-    joints = np.concatenate([BASES[:, None], bones * LENGTHS[..., None]], axis=1).cumsum(axis=1)
-    return np.vstack([np.zeros(3), joints.reshape(20, 3)])
+    lean, bends = radians[..., :5, :1], np.cumsum(radians[..., :5, 1:], axis=-1)
+    thumb = _thumb(bends[..., :1, :], lean[..., :1, :], twist=radians[..., 5:, :1])
+    bones = np.concatenate([thumb, _fingers(bends[..., 1:, :], lean[..., 1:, :])], axis=-3)
+    points = np.zeros((*angles.shape[:-2], 21, 3))
+    points[..., _JOINTS, :] = BASES[:, None]
+    points[..., _JOINTS[:, 1:], :] += (bones * LENGTHS[..., None]).cumsum(axis=-2)
+    return points
+
+
+def _thumb(bends: np.ndarray, lean: np.ndarray, twist: np.ndarray) -> np.ndarray:
+    """The thumb leaves the palm first, then curls about an axis of its own: across the palm, untwisted."""
+    lift, curl = bends[..., :1], bends - bends[..., :1]
+    across, dropped = np.sin(curl) * np.cos(twist), np.sin(curl) * np.sin(twist)
+    up = np.cos(curl) * np.cos(lift) + dropped * np.sin(lift)
+    forward = np.cos(curl) * np.sin(lift) - dropped * np.cos(lift)
+    x, y = up * np.sin(lean) - across * np.cos(lean), -up * np.cos(lean) - across * np.sin(lean)
+    return np.stack([x, y, -forward], axis=-1)
 
 
 def _fingers(bends: np.ndarray, lean: np.ndarray) -> np.ndarray:
     """Each bone's direction. A finger leans after its knuckle bends, so closed ones can still spread."""
-    knuckle, curl = bends[:, :1], bends - bends[:, :1]
-    sideways, along = np.cos(curl) * np.sin(lean)[:, None], np.cos(curl) * np.cos(lean)[:, None]
+    knuckle, curl = bends[..., :1], bends - bends[..., :1]
+    sideways, along = np.cos(curl) * np.sin(lean), np.cos(curl) * np.cos(lean)
     y = -along * np.cos(knuckle) + np.sin(curl) * np.sin(knuckle)
     z = -along * np.sin(knuckle) - np.sin(curl) * np.cos(knuckle)
     return np.stack([sideways, y, z], axis=-1)
+
+
+def with_thumb(points: np.ndarray, joint: np.ndarray, tip: np.ndarray) -> np.ndarray:
+    """Many hands, each with the thumb that comes nearest to a place for its tip and, less, its last joint."""
+    thumbs, places = _thumbs()
+    result = points.copy()
+    result[:, 1:5] = thumbs[places.query(np.hstack([_JOINT_WEIGHT * joint, tip]), eps=0.3)[1]]
+    return result
+
+
+@functools.cache
+def _thumbs() -> tuple[np.ndarray, KDTree]:
+    """A sample of all that a thumb can do, indexed by where its last two landmarks lie."""
+    thumbs = landmarks(np.random.default_rng(0).uniform(_LOWEST, _HIGHEST, (60_000, *RELAXED.shape)))[:, 1:5]
+    return thumbs, KDTree(np.hstack([_JOINT_WEIGHT * thumbs[:, 2], thumbs[:, 3]]))
 
 
 def overlaps(points: np.ndarray) -> np.ndarray:

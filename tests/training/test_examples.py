@@ -13,7 +13,7 @@ from appliance.vision.hand import Hand
 from appliance.vision.tracker import LiteTracker
 from tests.training.drawn_data import POSES, photo
 from training.curriculum import Curriculum, chances
-from training.examples import drawn, vary
+from training.examples import drawn, tracking, vary
 from training.examples.example import Example
 from training.examples.tracking import CachedTracker
 from training.sources import find_sources
@@ -106,5 +106,14 @@ def test_a_bad_table_names_its_fault(tmp_path, content, cause):
 @pytest.mark.parametrize("gesture", ["open palm", "thumb down", "relaxed"])
 def test_the_shipped_models_show_nothing_for_everyday_gestures(alphabet, gesture):
     observer = Observer(load_model(shipped_model(alphabet)), LiteTracker())
-    unseen = list(drawn.gesture_pictures(gesture, 100))[-12:]  # training takes the first 80
+    unseen = list(drawn.gesture_pictures(gesture, drawn.PICTURES + 12))[drawn.PICTURES :]
     assert sum(bool(observer.look(picture).shown(observer.model.threshold)) for picture in unseen) <= 1
+
+
+def test_another_network_never_gets_the_cached_landmarks(tmp_path, monkeypatch):
+    CachedTracker(tmp_path).track(photo("L"), 2)
+    (tmp_path / "networks").mkdir()
+    (tmp_path / "networks" / "other.tflite").write_bytes(b"other weights")
+    monkeypatch.setattr(tracking, "NETWORKS_FOLDER", tmp_path / "networks")
+    CachedTracker(tmp_path).track(photo("L"), 2)
+    assert len(list((tmp_path / "tracked").iterdir())) == 4  # a finding and its looks, twice

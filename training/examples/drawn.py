@@ -1,22 +1,27 @@
-"""Pictures of the drawn hand: each textbook letter, and everyday gestures that are no letter."""
+"""The drawn hand, seen through the tracker: each form of each letter, and gestures that are no letter."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
 import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
+from tqdm import tqdm
 
 from appliance.alphabets import REST, Alphabet
 from appliance.drawn.rendering import Look, draw_hand, place
 from appliance.sighting import NOTHING
+from appliance.vectors import length
+from appliance.vision.hand import Hand
 from training import skeleton
 from training.curriculum import Curriculum, not_letters
 from training.examples import vary
 from training.examples.example import DRAWN, Example
 from training.examples.tracking import CachedTracker
+from training.forms import forms_of
 
-SIZE = 288
+SIZE = 208
 _STRAIGHT, _CLOSED = (0, 3, 0, 0), (0, 78, 104, 40)
 _THUMB_OUT, _THUMB_BESIDE, _THUMB_IN = (56, 5, -10, -18), (12, 8, 5, 0), (0, 45, 35, 35)
 _SPREAD = [(lean, 3, 0, 0) for lean in (12, 0, -10, -24)]
@@ -25,6 +30,7 @@ _ANY_WAY = (0, 0, 0, 45, -45, 90, -90, 180)
 GESTURES: dict[str, tuple[Any, tuple[int, ...]]] = {
     "open palm": ([_THUMB_OUT, *_SPREAD], _ANY_WAY),
     "flat hand": ([_THUMB_BESIDE, *[_STRAIGHT] * 4], (0, 90, -90)),
+    "flat hand, thumb loose": ([(28, 12, 0, 0), *[(0, 6, 5, 3)] * 4], (0,)),
     "relaxed": (skeleton.RELAXED[:5], _ANY_WAY),
     "limp": ([(20, 20, 15, 15), *[(0, 12, 22, 10)] * 4], _ANY_WAY),
     "thumb up": ([_THUMB_OUT, *[_CLOSED] * 4], (-80,)),
@@ -32,33 +38,48 @@ GESTURES: dict[str, tuple[Any, tuple[int, ...]]] = {
     "horns": ([_THUMB_IN, _SPREAD[0], _CLOSED, _CLOSED, _SPREAD[3]], (0,)),
     "middle finger": ([_THUMB_IN, _CLOSED, _STRAIGHT, _CLOSED, _CLOSED], (0,)),
 }
-PICTURES = 40  # of each letter, and twice as many of each gesture
+PICTURES = 100  # of each form and each gesture
+MISTRACKED_PALMS = 0.22  # on average over the landmarks; past this, the tracker has seen some other shape
+
+Drawing = tuple[np.ndarray, Hand]
+"""A picture, and where the hand's landmarks truly are in it."""
 
 
 def drawn_examples(curriculum: Curriculum, tracker: CachedTracker, share: float) -> list[Example]:
-    """The drawn hand's version of each alphabet's `labels` that it knows, and its other gestures."""
-    count = max(2, round(share * PICTURES))
-    batches = [("", NOTHING, name, gesture_pictures(name, 2 * count)) for name in GESTURES]
+    """The drawn hand's version of each label that it knows, and its other gestures."""
+    count = max(4, round(share * PICTURES))
+    batches = [("", NOTHING, name, _gesture_drawings(name, count)) for name in GESTURES]
     for name, known in curriculum.labels.items():
         alphabet = curriculum.alphabets[name]
         for letter in (*known, *not_letters(alphabet), REST):
-            if letter in alphabet.poses:
-                label = NOTHING if letter == REST else letter
-                batches.append((name, label, "", letter_pictures(alphabet, letter, count)))
+            label = NOTHING if letter == REST else letter
+            batches += [(name, label, "", each) for each in _letter_drawings(alphabet, letter, count)]
     return [
         Example(its, label, DRAWN, hands, picture, gesture)
-        for its, label, gesture, pictures in batches
-        for picture, hands in (tracker.track(pixels, 3) for pixels in pictures)
-        if hands
+        for its, label, gesture, drawings in tqdm(batches, "drawing", unit="form", mininterval=1)
+        for picture, truth in drawings
+        if (hands := [hand for hand in tracker.looks(picture, truth, 1) if _is_like(hand, truth)])
     ]
 
 
-def letter_pictures(alphabet: Alphabet, letter: str, count: int) -> Iterator[np.ndarray]:
-    """`letter` may also be REST, or a moving letter, whose first shape is drawn."""
-    rng = np.random.default_rng(list(f"{alphabet.name} {letter}".encode()))
-    for _ in range(count):
-        pose = alphabet.poses[letter]
-        yield _picture(rng, _turned_forward(rng, pose), turn=0.4 if letter == REST else 0.18)
+def gesture_pictures(gesture: str, count: int) -> Iterator[np.ndarray]:
+    return (picture for picture, _ in _gesture_drawings(gesture, count))
+
+
+def _is_like(hand: Hand, truth: Hand) -> bool:
+    return bool(length((hand.points - truth.points)[:, :2]).mean() < MISTRACKED_PALMS * truth.palm_px)
+
+
+def _letter_drawings(alphabet: Alphabet, letter: str, count: int) -> Iterator[Iterator[Drawing]]:
+    """A batch for each form. A letter with none listed is drawn from its pose, if it has one."""
+    forms = forms_of(alphabet, letter)
+    for form in forms:
+        rng = form.random()
+        yield map(functools.partial(_drawing, rng, turn=0.03), form.poses(rng, count))
+    if not forms and letter in alphabet.poses:
+        rng = np.random.default_rng(list(letter.encode()))
+        poses = [_turned_forward(rng, alphabet.poses[letter]) for _ in range(count)]
+        yield map(functools.partial(_drawing, rng, turn=0.4 if letter == REST else 0.18), poses)
 
 
 def _turned_forward(rng: np.random.Generator, pose: np.ndarray) -> np.ndarray:
@@ -71,20 +92,23 @@ def _turned_forward(rng: np.random.Generator, pose: np.ndarray) -> np.ndarray:
     )
 
 
-def gesture_pictures(gesture: str, count: int) -> Iterator[np.ndarray]:
+def _gesture_drawings(gesture: str, count: int) -> Iterator[Drawing]:
     rng = np.random.default_rng(list(gesture.encode()))
     fingers, rolls = GESTURES[gesture]
     for _ in range(count):
         angles = np.vstack([fingers, skeleton.RELAXED[5]]) + rng.normal(0, (2, 5, 5, 4), (6, 4))
         facing = rng.choice((0, 0, 180)) + rng.normal(0, 35)
         turn = Rotation.from_euler("yz", (facing, rng.choice(rolls)), degrees=True)
-        yield _picture(rng, turn.apply(skeleton.landmarks(angles)), turn=0.2)
+        yield _drawing(rng, turn.apply(skeleton.landmarks(angles)), turn=0.2)
 
 
-def _picture(rng: np.random.Generator, pose: np.ndarray, turn: float) -> np.ndarray:
+def _drawing(rng: np.random.Generator, pose: np.ndarray, turn: float) -> Drawing:
     pose = Rotation.from_rotvec(rng.normal(0, turn, 3)).apply(pose)
+    centred = pose - pose.mean(axis=0)
+    pose = centred / (1 + centred[:, 2:] * rng.uniform(0, 0.25))  # from as near as four palms
+    pose = pose - pose[0]
     low, high = pose[:, :2].min(axis=0), pose[:, :2].max(axis=0)
-    palm_px = SIZE * 0.55 / max((high - low).max(), 1.4)
+    palm_px = SIZE * 0.6 / max((high - low).max(), 1.4)
     x, y = SIZE / 2 - (low + high) / 2 * palm_px
     wall = rng.uniform(20, 200, 3) + rng.normal(0, 18, (4, 4, 3))
     picture = cv2.resize(wall.clip(0, 255).astype(np.uint8), (SIZE, SIZE))
@@ -93,5 +117,6 @@ def _picture(rng: np.random.Generator, pose: np.ndarray, turn: float) -> np.ndar
     )
     lamp = (rng.normal(0, 0.35), rng.normal(-0.4, 0.25), -0.85)
     look = Look((blue, green, red), lamp, rng.uniform(0.88, 1.12), rng.uniform(0, 0.5), forearm=1.8)
-    draw_hand(picture, place(pose, (x, y), palm_px), look=look)
-    return picture
+    points = place(pose, (x, y), palm_px)
+    draw_hand(picture, points, look=look)
+    return picture, Hand(points, left=False)

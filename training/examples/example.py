@@ -8,6 +8,8 @@ from appliance.vision.hand import Hand
 
 DRAWN = "drawn"
 """The signer of the drawn hand's examples."""
+REPOSED = "re-posed"
+"""The signer of real hands that were bent and turned into a form."""
 
 
 @dataclass(frozen=True, eq=False)

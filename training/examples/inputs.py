@@ -13,6 +13,9 @@ from training.examples.example import Example
 
 STYLE = "coloured"
 MIRRORED = 0.25
+WRONG_THUMB = (
+    0.3  # of the crops: the skeleton misleads, as it does on a hidden thumb, and only the photo tells
+)
 TURN = 0.16  # radians; more confuses G with Q and K with P, which differ only in where they point
 
 
@@ -28,9 +31,10 @@ def pose(example: Example) -> np.ndarray:
 class Sampler:
     """Draws examples, balanced by letter and signer, and varies them."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], drawing: np.ndarray | None = None) -> None:
+        """`drawing` is each example's chance, in place of the balanced one."""
         self.examples = examples
-        self._chances = chances(examples)
+        self._chances = chances(examples) if drawing is None else drawing
         self._looks = np.array([len(example.hands) for example in examples])
         self._first_looks = self._looks.cumsum() - self._looks
         self._poses = np.array([hand.pose for example in examples for hand in example.hands])
@@ -54,7 +58,8 @@ class Sampler:
         # A hand seen with the wrong handedness would lend its fingers inside out.
         alike &= (vary.palm_axes(poses)[:, 2] * vary.palm_axes(poses[donors])[:, 2]).sum(axis=1) > 0.3
         shares = (rng.random((len(drawn), 1)) + rng.normal(0, 0.15, (len(drawn), 5))).clip(0, 1)
-        return vary.reposed(rng, vary.grafted(poses, poses[donors], shares * alike[:, None]), TURN, MIRRORED)
+        poses = vary.grafted(poses, poses[donors], shares * alike[:, None])
+        return vary.reposed(rng, vary.mid_word(rng, poses), TURN, MIRRORED)
 
     def crops(self, rng: np.random.Generator, drawn: np.ndarray) -> np.ndarray:
         crops = [self._crop(rng, example, hand) for example, hand in self._hands(rng, drawn)]
@@ -71,6 +76,8 @@ class Sampler:
             y, x = (rng.integers(2) * (side * 2 // 3) for side in backdrop.shape[:2])
             corner = backdrop[y : y + backdrop.shape[0] // 3 + 1, x : x + backdrop.shape[1] // 3 + 1]
             picture = vary.before(corner, picture, example.hands[0])
+        if rng.random() < WRONG_THUMB:
+            hand = vary.with_thumb_of(self._poses[rng.integers(len(self._poses))], hand, rng.uniform(0.3, 1))
         left, top, right, bottom = hand.box
         size = int(rng.uniform(80, 220))
         affine = vary.warp(rng, hand, 1.15 * MARGIN * max(right - left, bottom - top, 1), size, turn=0.2)

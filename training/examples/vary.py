@@ -9,6 +9,9 @@ from scipy.spatial.transform import Rotation
 from appliance.vectors import length, unit
 from appliance.vision.hand import BONES, FINGERS, Hand, pose_of
 
+MID_WORD = 0.3
+MOST_PULL = 0.4
+STRETCHED = 0.2
 _FINGER_JOINTS = np.array(list(FINGERS.values()))
 _LARGEST_PICTURE = 512
 
@@ -65,16 +68,35 @@ def palm_axes(poses: np.ndarray) -> np.ndarray:
     return np.stack([across, up, np.cross(across, up)], axis=1)
 
 
+def turned_like(poses: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Each hand with its palm facing as the other's does."""
+    return poses @ (palm_axes(poses).transpose(0, 2, 1) @ palm_axes(others))
+
+
 def grafted(poses: np.ndarray, donors: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """Bend each finger toward its shape in the donor's hand, by `shares` (poses × 5, from 0 to 1)."""
-    turn = palm_axes(donors).transpose(0, 2, 1) @ palm_axes(poses)
-    own, given = (np.diff(hands[:, _FINGER_JOINTS], axis=2) for hands in (poses, donors @ turn))
+    own, given = (np.diff(hands[:, _FINGER_JOINTS], axis=2) for hands in (poses, turned_like(donors, poses)))
     share = shares[:, :, None, None]
     lengths = (1 - share) * length(own) + share * length(given)
     bones = unit((1 - share) * own + share * given) * lengths
     result = poses.copy()
     result[:, _FINGER_JOINTS[:, 1:]] = poses[:, _FINGER_JOINTS[:, :1]] + bones.cumsum(axis=2)
     return result
+
+
+def with_thumb_of(donor: np.ndarray, hand: Hand, share: float) -> Hand:
+    """The hand in its picture, with its thumb bent toward that of another pose."""
+    pose = grafted(hand.pose[None], donor[None], share * np.eye(5)[:1])[0]
+    return Hand(pose * (-1 if hand.left else 1, 1, 1) * hand.palm_px + hand.points[0], hand.left)
+
+
+def mid_word(rng: np.random.Generator, poses: np.ndarray) -> np.ndarray:
+    """Some of the hands as they are caught in a word: pulled toward a neighbour, who is another of them."""
+    count = len(poses)
+    neighbours = poses[rng.permutation(count)]
+    pull = rng.uniform(0, MOST_PULL, (count, 1)) * (rng.random((count, 1)) < MID_WORD)
+    bent = grafted(poses, neighbours, pull * rng.uniform(0.3, 1, (count, 5)))
+    return turned_like(bent, poses + pull[..., None] * (neighbours - poses))
 
 
 def reposed(rng: np.random.Generator, poses: np.ndarray, turn: float, mirrored: float) -> np.ndarray:
@@ -86,6 +108,8 @@ def reposed(rng: np.random.Generator, poses: np.ndarray, turn: float, mirrored: 
     poses[:, _FINGER_JOINTS] = bases + (poses[:, _FINGER_JOINTS] - bases) * lengths
     poses = poses @ Rotation.from_rotvec(rng.normal(0, turn, (count, 3)) * (1, 1.3, 1)).as_matrix()
     poses *= np.exp(rng.normal(0, (0.05, 0.05, 0.15), (count, 1, 3)))
+    # Landmarks that were measured in shares of a picture's two sides come stretched.
+    poses[..., 0] *= np.exp(rng.uniform(-0.2, 0.4, (count, 1)) * (rng.random((count, 1)) < STRETCHED))
     # Learners turn G, H and Y either way, and handedness is sometimes wrong.
     poses[rng.random(count) < mirrored, :, 0] *= -1
     return pose_of(poses + rng.normal(0, 0.015, poses.shape))

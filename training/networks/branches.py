@@ -10,6 +10,7 @@ from training.backend import keras
 from training.networks.papers import ARCHITECTURE_5_FILTERS
 
 layers, ops = keras.layers, keras.ops
+_USUAL_SIZE_PALMS = 2.5
 
 
 def crop_branch(outputs: int) -> Any:
@@ -30,7 +31,10 @@ def landmark_branch(outputs: int, width: int = 384) -> Any:
 
 def describe_pose(pose: Any) -> Any:
     """The points, the direction of each bone, and the distance between each pair of points."""
-    axes = ops.reshape(ops.transpose(pose, (0, 2, 1)), (-1, POSE[0]))
+    # A palm that points at the camera looks short, so the hand is measured by its whole size instead.
+    spread = pose - ops.sum(pose, axis=1, keepdims=True) / POSE[0]
+    size = ops.reshape(_lengths(ops.reshape(spread, (-1, 3 * POSE[0]))), (-1, 1, 1))
+    axes = ops.reshape(ops.transpose(pose * (_USUAL_SIZE_PALMS / size), (0, 2, 1)), (-1, POSE[0]))
     bones, pairs = (
         ops.reshape(ops.matmul(axes, _differences(ends)), (-1, 3, len(ends)))
         for ends in (np.array(BONES), np.transpose(np.triu_indices(POSE[0], 1)))

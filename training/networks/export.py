@@ -19,11 +19,11 @@ from training.networks.branches import fold_normalization
 from training.networks.head import Summary
 from training.networks.joined import BRANCHES, GATE
 
-# Chosen on the tuning signers; docs/accuracy.md has the method.
-VOTES = {"landmarks": 0.9, "crop": 0.4}
-ALONE = 1.2  # the landmark branch's weight when it votes alone
-GATE_OFFSET = -1.0  # strangers' letters look odder than those that the gate learned from
-THRESHOLD = 0.8
+# Chosen on the tuning signers.
+LANDMARKS_VOTE = 1.2  # over 1, to undo the doubt that smoothed labels teach
+CROP_VOTE = 0.3
+GATE_OFFSET = -1.5  # strangers' letters look odder than those that the gate learned from
+THRESHOLD = 0.7
 
 # Only the convolutions are int8. The rest costs little, and landmarks need their precision.
 _FLOAT_OPERATORS = (
@@ -99,12 +99,15 @@ def export(
 
 def _head(trained: Mapping[str, Any], curriculum: Curriculum, alphabet: str) -> tuple[np.ndarray, np.ndarray]:
     """One dense layer in place of the branches' own last layers, laid out as `head` describes."""
-    votes = VOTES if len(trained) > 2 else {"landmarks": ALONE}
-    pick = np.eye(sum(curriculum.sizes))[:, curriculum.columns(alphabet)]
+    columns = curriculum.columns(alphabet)
+    pick = np.eye(sum(curriculum.sizes))[:, columns]
+    # The crop only moves a letter against those near it, which the landmarks cannot tell apart.
+    group = curriculum.near[:, columns] + pick
+    among_near = pick - group / group.sum(axis=0) if curriculum.near[:, columns].any() else pick
     # For each branch, the matrix from its own outputs to the head's.
     mixes = {
-        name: np.hstack([vote * pick, ALONE * (name == "landmarks") * pick, 0 * pick[:, :1]])
-        for name, vote in votes.items()
+        "landmarks": LANDMARKS_VOTE * np.hstack([pick, pick, 0 * pick[:, :1]]),
+        "crop": CROP_VOTE * np.hstack([among_near, 0 * pick, 0 * pick[:, :1]]),
     }
     mixes[GATE] = np.zeros((2 * len(curriculum.labels), mixes["landmarks"].shape[1]))
     pair = 2 * list(curriculum.labels).index(alphabet)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from training.backend import start_afresh
-from training.curriculum import Curriculum
+from training.curriculum import Curriculum, chances
 from training.examples import inputs
 from training.examples.example import Example
 from training.examples.non_letters import LetterOrNot
@@ -30,14 +30,20 @@ class Branch:
     batch: int
     passes: float
     """How many times an epoch draws each example, on average."""
+    least_steps: int
+    """In an epoch, so that a small data set still gets enough of them."""
     rate: float
 
 
 BRANCHES = {
-    "landmarks": Branch("pose", branches.landmark_branch, inputs.pose, inputs.Sampler.poses, 256, 6, 3e-3),
-    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 32, 1.5, 3e-3),
+    "landmarks": Branch(
+        "pose", branches.landmark_branch, inputs.pose, inputs.Sampler.poses, 256, 3.5, 40, 3e-3
+    ),
+    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 32, 0.12, 12, 3e-3),
 }
-LEAST_STEPS = 12  # an epoch, so that a small data set still gets enough of them
+GESTURE_WEIGHT = 0.15  # SPACE and DELETE are rare, and must not take a doubtful letter
+GATE_PASSES = 1.5
+NEAR_EMPHASIS = 4  # how much oftener the crop branch is shown the letters that it votes on
 
 
 @dataclass
@@ -52,8 +58,16 @@ class Trainer:
     def letter_branch(self, name: str) -> tuple[Any, History]:
         branch = BRANCHES[name]
         examples, held = (self._teaching(group, name) for group in (self.training, self.validation))
-        sampler, targets = inputs.Sampler(examples), self.curriculum.targets(examples)
-        steps = max(LEAST_STEPS, round(branch.passes * len(examples) / branch.batch))
+        targets = self.curriculum.targets(examples)
+        drawing = chances(examples)
+        # Otherwise a letter that two alphabets share would be thought twice as likely as the others.
+        masses = drawing @ targets
+        targets *= (masses.mean() / np.maximum(masses, 1e-9)).clip(0.5, 2).astype(np.float32)
+        targets[:, self.curriculum.gestures] *= GESTURE_WEIGHT
+        if name == "crop":
+            drawing *= np.where(targets @ self.curriculum.near.any(axis=0) > 0, NEAR_EMPHASIS, 1)
+        sampler = inputs.Sampler(examples, drawing / drawing.sum())
+        steps = max(branch.least_steps, round(branch.passes * len(examples) / branch.batch))
 
         def batches(rng: np.random.Generator) -> Iterator[Batch]:
             for drawn in sampler.draw(rng, steps, branch.batch):
@@ -67,7 +81,7 @@ class Trainer:
         """The branch that tells a letter from any other gesture, by its landmarks."""
         branch = BRANCHES["landmarks"]
         source = LetterOrNot(self.training, self.curriculum, unseen)
-        steps = max(4 * LEAST_STEPS, round(branch.passes * len(self.training) / branch.batch))
+        steps = max(branch.least_steps, round(GATE_PASSES * len(self.training) / branch.batch))
 
         def batches(rng: np.random.Generator) -> Iterator[Batch]:
             poses, targets = source.epoch(rng, steps * branch.batch)
