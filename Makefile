@@ -102,11 +102,17 @@ pack: .venv/dev
 left-out: $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
 
 $(LEFT_OUT)/%.tflite: | .venv/dev
-	$(BIN)/fingerspell train $(DATA) --alphabet $* --leave-out test --output $@
+	$(BIN)/fingerspell train $(DATA) --alphabet $* --leave-out test,conditions --output $@
 
+# No model learns from ASL's test signers, so they measure the shipped file itself.
+EVALUATE := $(BIN)/fingerspell evaluate
 accuracy: left-out
-	for name in lsm asl; do $(BIN)/fingerspell evaluate $(DATA)/$$name/photos $(DATA)/other/photos --conditions \
-		--signers test --model $(LEFT_OUT)/$$name.tflite --out $(LEFT_OUT)/$$name || exit; done
+	$(EVALUATE) $(DATA)/lsm/photos $(DATA)/other/photos --conditions --signers test \
+		--model $(LEFT_OUT)/lsm.tflite --out $(LEFT_OUT)/lsm
+	$(EVALUATE) $(DATA)/asl/photos --conditions --signers test --model models/asl.tflite --out $(LEFT_OUT)/asl
+	$(EVALUATE) $(DATA)/asl/landmarks/google.npz --signers test --model models/asl.tflite --out $(LEFT_OUT)/fluent
+	$(EVALUATE) $(DATA)/asl/photos $(DATA)/other/photos --signers test,conditions \
+		--model $(LEFT_OUT)/asl.tflite --out $(LEFT_OUT)/conditions
 
 teacher: left-out
 	$(BIN)/python -m studies.teacher $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite

@@ -25,7 +25,9 @@ from appliance.devices.cameras import CAMERA_NAMES, camera_frames, is_video
 from appliance.errors import FingerspellError
 from appliance.frame import Frame
 from appliance.media import list_media
+from appliance.reading.model import Model
 from appliance.reading.pipeline import Pipeline
+from appliance.station.settings import Settings
 from appliance.vision.tracker import open_tracker
 
 MOST_REPEATS = 100
@@ -38,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("clips", nargs="*", type=Path, metavar="CLIP", help="videos, pictures or folders, measured together")
     add("--camera", help=f"measure on a live camera: {CAMERA_NAMES}")
     add_model_options(parser, several=True)
-    add("--threads", type=_counts, default=[1], metavar="N[,N...]", help="thread counts to compare")
+    add("--threads", type=_counts, metavar="N[,N...]", help="thread counts to compare (default: 1)")
     add("--frames", type=int, default=600, metavar="N", help="the most to take from each clip or the camera")
     add("--repeats", type=int, default=3, metavar="N", help="how often to measure each scene (default: 3)")
     add("--sustain", type=float, default=0, metavar="MINUTES", help="then run live, and watch the heat")
@@ -54,13 +56,14 @@ def run(args: argparse.Namespace) -> int:
         raise FingerspellError(f"--sustain: give minutes, up to {MOST_MINUTES}")
     models = [chosen_model(args, path) for path in args.model or [None]]
     alphabet = models[0].manual_alphabet
-    contenders: list[Contender] = [
-        Ours(f"{Path(model.name).name}, {threads} thread{'s' * (threads > 1)}", model, threads)
-        for model, threads in itertools.product(models, args.threads)
-    ]
-    contenders.append(Ours(f"{contenders[0].name}, no skipping", models[0], args.threads[0], False))
+    counts = args.threads or [1]
+    contenders: list[Contender] = [_ours(*pair) for pair in itertools.product(models, counts)]
+    contenders.append(Ours(f"{contenders[0].name}, no skipping", models[0], counts[0], False))
     if importlib.util.find_spec("mediapipe"):
         contenders += [Paper(name) for name in PAPER_SETTINGS]
+
+    station_threads = counts[0] if args.threads else Settings().threads
+    live = contenders[0] if station_threads == counts[0] else _ours(models[0], station_threads)
 
     if sys.stderr.isatty():
         print("Measuring. On a Pi this takes minutes; --repeats 1 is quicker.", file=sys.stderr)
@@ -78,13 +81,17 @@ def run(args: argparse.Namespace) -> int:
             }
             for model in models
         ],
-        "live_name": contenders[0].name,
-        "live": _live(args, contenders[0], alphabet),
+        "live_name": live.name,
+        "live": _live(args, live, alphabet),
         "temperature_celsius": [first_temperature, board.temperature_celsius()],
         "throttling": board.throttling(),
     }
     print(json.dumps(results, ensure_ascii=False) if args.json else as_markdown(results))
     return 0
+
+
+def _ours(model: Model, threads: int) -> Ours:
+    return Ours(f"{Path(model.name).name}, {threads} thread{'s' * (threads > 1)}", model, threads)
 
 
 def _scenes(args: argparse.Namespace, alphabet: Alphabet) -> Iterator[tuple[str, Clips]]:
