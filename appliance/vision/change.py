@@ -32,6 +32,7 @@ class SceneChange:
     def __init__(self) -> None:
         self._remembered: np.ndarray | None = None
         self._latest: np.ndarray | None = None
+        self._empty: np.ndarray | None = None
 
     def find(self, pixels: np.ndarray, ignoring: Region | None = None) -> Change | None:
         previous, cells = self._latest, _cells(pixels)
@@ -42,6 +43,8 @@ class SceneChange:
         cell = np.array((pixels.shape[1] / columns, pixels.shape[0] / rows))
         if ignoring:
             changed[_cells_in(ignoring, pixels)] = False
+        if self._empty is not None and changed.any():  # what has only been uncovered again is no hand
+            changed &= _largest(cv2.absdiff(cells, self._empty)) > least
         count = np.count_nonzero(changed)
         if count < 2:
             return None
@@ -56,6 +59,10 @@ class SceneChange:
     def remember(self) -> None:
         """Compare with the picture last given to `find` from now on."""
         self._remembered = self._latest
+
+    def note_empty(self) -> None:
+        """The scene last remembered is at rest, with no hand in it."""
+        self._empty = self._remembered
 
 
 def differ(pixels: np.ndarray, other: np.ndarray, ignoring: Region | None = None) -> bool:
@@ -86,7 +93,11 @@ def _changed(cells: np.ndarray, before: np.ndarray) -> tuple[np.ndarray, float]:
         # Most of a scene keeps still, so the median is the sensor's noise: stay five deviations above it.
         sample = np.sort(difference[::3, ::3], axis=None)
         least = max(least, min(7 * float(sample[len(sample) // 2]) + 4, 3 * _SCENE_CHANGE))
-    return np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2]) > least, least
+    return _largest(difference) > least, least
+
+
+def _largest(colours: np.ndarray) -> np.ndarray:
+    return np.maximum(np.maximum(colours[..., 0], colours[..., 1]), colours[..., 2])
 
 
 class HandPatch:

@@ -105,16 +105,15 @@ class LiteTracker:
         fix = self._landmarker.follow(frame.pixels, self._fix.region)
         if fix.hand.presence >= PRESENT and not self._pictures.include(fix.hand, frame):
             return self._take(fix, frame, same=True)
-        if self._hand:
-            self._hand = None
-            self._search.start_over(frame.seconds)
+        self._hand = None
+        self._search.look_everywhere(frame.pixels)
         return None
 
     def _found_again(self, frame: Frame) -> Hand | None:
         assert self._fix
         last, elapsed = self._fix, frame.seconds - self._fixed
         for fix in sorted(
-            self._search.hands(frame, lost=last.region), key=lambda fix: fix.hand.distance_px(last.hand)
+            self._search.lost_hand(frame, last.region), key=lambda fix: fix.hand.distance_px(last.hand)
         ):
             if self._choice.could_be(fix.hand, last.hand, elapsed) and (
                 fix.region.overlaps(last.region)
@@ -141,7 +140,7 @@ class LiteTracker:
             if may_sign(fix):
                 self._pictures.add(fix, frame)
             else:
-                self._search.start_over(self._fixed + PAUSE_SECONDS)
+                self._search.look_everywhere(frame.pixels)
         return None
 
     def _is_other(self, fix: Fix) -> bool:
