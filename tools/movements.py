@@ -1,113 +1,95 @@
-"""Rebuilds each alphabet's `<name>_movements.npz`. It is seeded, and takes about ten minutes on one core."""
+"""Rebuilds each shipped alphabet's movement network: `python -m tools.movements DATA`. It is seeded."""
 
 import argparse
 import collections
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from appliance.alphabets import Alphabet, load_alphabet
-from appliance.alphabets.alphabet import FOLDER
-from appliance.media import load_picture
-from appliance.reading.model import SHIPPED_ALPHABETS
-from appliance.spelling.motion import Weights, watched_signs, weights_path
+from appliance.alphabets import REST, Alphabet, shipped, shipped_alphabet, shipped_names
+from appliance.media import load_picture, video_frames
+from appliance.sighting import SPACE
+from appliance.spelling.motion import moving_signs
 from appliance.vision.tracker import open_tracker
-from studies.words.halves import strokes_in
+from studies.words.halves import clips_in, strokes_in
 from training.examples.tracking import CachedTracker
-from training.movements import handshapes, learning
 from training.movements.drawn import drawn_poses, drawn_strokes
-from training.movements.random_choices import RandomChoices
-from training.movements.rehearsal import Rehearsal
+from training.movements.handshapes import Hands
+from training.movements.weights import train_movements
 from training.public import may_teach
 from training.sources import find_sources, left_out
-from training.strokes import Stroke, load_strokes
+from training.strokes import Stroke, load_strokes, tracked_stroke
 
-PHOTOS_A_SIGNER = 4  # of each letter
-LOOKS = 5  # readings of each photo, which show how the tracker errs
-RUNS_A_BATCH = 48
-FRESH_RUNS = 6  # new rehearsals for each update; the rest of a batch is drawn from earlier ones
-KEPT_RUNS = 8000
-UPDATES_A_SIGN = 800
-MEMBERS = 3  # networks from different seeds err on different real hands, so their mean errs least
+PHOTOS_A_SIGNER = 3  # of each letter
+LOOKS = 4  # readings of each photo, which show how the tracker errs
+UPDATES_A_SIGN = 1000
+MEMBERS = 2
 
 
-def track(data: Path, cache: Path) -> handshapes.Tracked:
+def real_hands(data: Path, name: str, cache: Path) -> dict[str, np.ndarray]:
     """The hands of everyone who may be learned from and is not reported."""
-    tracker, tracked = CachedTracker(cache), {}
-    for name in SHIPPED_ALPHABETS:
-        barred = {*left_out(name, "test"), "equipo3/mixed"}  # `mixed` holds people from every group
-        photos = collections.defaultdict(list)
-        poses: dict[str, list[np.ndarray]] = collections.defaultdict(list)
-        for source in find_sources([data / name / "photos"]):
-            if source.signer not in barred and may_teach(source.signer, source.label):
-                photos[source.label, source.signer].append(source.path)
-        for (label, _), paths in tqdm(photos.items(), f"Tracking {name}", disable=None):
-            for path in paths[:: max(len(paths) // PHOTOS_A_SIGNER, 1)][:PHOTOS_A_SIGNER]:
-                poses[label] += [hand.pose for hand in tracker.track(load_picture(path), LOOKS)[1]]
-        tracked[name] = {label: np.array(found) for label, found in poses.items() if found}
-    return tracked
+    barred = {*left_out(name, "test"), "equipo3/mixed"}  # `mixed` holds people from every group
+    photos = collections.defaultdict(list)
+    for source in find_sources([data / name / "photos"]):
+        if source.signer not in barred and may_teach(source.signer, source.label):
+            photos[source.label, source.signer].append(source.path)
+    tracker = CachedTracker(cache)
+    poses: dict[str, list[np.ndarray]] = collections.defaultdict(list)
+    for (label, _), paths in tqdm(photos.items(), f"tracking {name}", disable=None):
+        for path in paths[:: max(len(paths) // PHOTOS_A_SIGNER, 1)][:PHOTOS_A_SIGNER]:
+            poses[label] += [hand.pose for hand in tracker.track(load_picture(path), LOOKS)[1]]
+    return {label: np.array(found) for label, found in poses.items() if found}
 
 
-def with_drawn_hand(
-    alphabet: Alphabet, tracked: handshapes.Tracked, strokes: Sequence[Stroke]
-) -> tuple[handshapes.Tracked, list[Stroke]]:
-    tracker = open_tracker()
-    poses = drawn_poses(alphabet, tracker)
-    return {**tracked, handshapes.DRAWN: poses}, [*strokes, *drawn_strokes(alphabet, tracker)]
+def real_strokes(data: Path, name: str) -> Iterator[Stroke]:
+    """Those of the tuning half that may be learned from."""
+    sources, tracker = find_sources([data / name]), open_tracker()
+    for source in (source for source in sources if source.kind == "strokes"):
+        strokes = strokes_in("tune", load_strokes(source.path))
+        yield from (stroke for stroke in strokes if may_teach(stroke.signer, stroke.label))
+    for source in clips_in("tune", sources):
+        if may_teach(source.signer, source.label):
+            yield tracked_stroke(source.path.stem, source.label, video_frames(source.path), tracker)
 
 
-def real_strokes(data: Path) -> list[Stroke]:
-    files = [source.path for source in find_sources([data]) if source.kind == "strokes"]
-    strokes = [stroke for path in files for stroke in strokes_in("tune", load_strokes(path))]
-    return [stroke for stroke in strokes if may_teach(stroke.signer, stroke.label)]
-
-
-def train(
-    alphabet: Alphabet, tracked: handshapes.Tracked, strokes: Sequence[Stroke], updates: int, seed: int
-) -> Weights:
-    random = RandomChoices(seed)
-    pools = handshapes.gather(alphabet, watched_signs(alphabet)[1:], tracked)
-    replays: dict[str, dict[str, list[Stroke]]] = collections.defaultdict(
-        lambda: collections.defaultdict(list)
-    )
-    for stroke in strokes:
-        replays[stroke.label][stroke.signer].append(stroke)
-    runs: list[learning.Batch] = []
-
-    def next_batch() -> learning.Batch:
-        fresh = (Rehearsal(alphabet, pools, replays, random) for _ in range(FRESH_RUNS))
-        runs[:] = runs[-KEPT_RUNS:] + [(run.inputs, run.allowed) for run in fresh]
-        inputs, allowed = zip(
-            *(runs[at] for at in random.integers(len(runs), size=RUNS_A_BATCH)), strict=True
-        )
-        return np.stack(inputs, axis=1), np.stack(allowed, axis=1)
-
-    with tqdm(desc=f"Training {alphabet.name}", total=updates, disable=None) as progress:
-        return learning.fit(next_batch, updates, random, progress.update)
+def material(
+    alphabet: Alphabet, hands: dict[str, dict[str, np.ndarray]], strokes: dict[str, list[Stroke]]
+) -> tuple[Hands, list[Stroke]]:
+    """The alphabet's own hands and strokes, and those of each sign that another alphabet makes alike."""
+    own, replays = dict(hands[alphabet.name]), list(strokes[alphabet.name])
+    # The only real hands that rest are those of the SPACE gesture.
+    own[REST] = np.concatenate([found[SPACE] for found in hands.values() if SPACE in found])
+    for sign, movement in alphabet.movements.items():
+        for name in movement.same_in:
+            replays += [stroke for stroke in strokes[name] if stroke.label == sign]
+            lent = [hands[name][label] for label in (sign, *movement.also_made_with)]
+            own[sign] = np.concatenate([own[sign], *lent])
+    return own, replays
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the networks that recognise moving letters.")
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("--alphabet", action="append", help="train only this one")
-    parser.add_argument("--out", type=Path, default=FOLDER, help="the folder to write to")
     parser.add_argument("--cache", type=Path, default=Path("build/cache"), help="where to keep tracked hands")
     parser.add_argument("--updates", type=int, default=UPDATES_A_SIGN, help="for each moving sign")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    tracked, strokes = track(args.data, args.cache), real_strokes(args.data)
-    for alphabet in map(load_alphabet, args.alphabet or SHIPPED_ALPHABETS):
-        updates = args.updates * len(watched_signs(alphabet)[1:])
-        examples = with_drawn_hand(alphabet, tracked, strokes)
-        members = [train(alphabet, *examples, updates, args.seed + member) for member in range(MEMBERS)]
-        stacked: dict[str, Any] = {
-            name: np.array([np.atleast_2d(member[name]) for member in members], np.float16)
-            for name in members[0]
-        }
-        np.savez(weights_path(alphabet.name, args.out), **stacked)
+    names = [name for name in shipped_names() if shipped_alphabet(name).movements]
+    hands = {name: real_hands(args.data, name, args.cache) for name in names}
+    strokes = {name: list(real_strokes(args.data, name)) for name in names}
+    tracker = open_tracker()
+    for alphabet in map(shipped_alphabet, args.alphabet or names):
+        own, replays = material(alphabet, hands, strokes)
+        replays += drawn_strokes(alphabet, tracker)
+        updates = args.updates * len(moving_signs(alphabet))
+        weights: dict[str, Any] = train_movements(
+            alphabet, own, replays, updates, args.seed, MEMBERS, drawn=drawn_poses(alphabet, tracker)
+        )
+        np.savez(shipped.FOLDER / alphabet.name / shipped.MOVEMENT_WEIGHTS, **weights)
 
 
 if __name__ == "__main__":

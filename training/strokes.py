@@ -2,16 +2,18 @@
 
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from appliance.errors import MediaError
+from appliance.frame import Frame
 from appliance.reading.classifier import Classifier
 from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
+from appliance.vision.tracker import Tracker
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,16 @@ class Stroke:
                 yield Sighting(seconds, hand, classifier.score_pose(hand.pose))
             else:
                 yield Sighting(seconds)
+
+
+def tracked_stroke(signer: str, label: str, frames: Iterable[Frame], tracker: Tracker) -> Stroke:
+    """What the tracker makes of a clip. A hand that is mostly taken for a left one is mirrored."""
+    tracker.reset()
+    seconds, hands = zip(*((frame.seconds, tracker.follow(frame)) for frame in frames), strict=True)
+    points = np.array([hand.points if hand else np.full((21, 3), np.nan) for hand in hands], np.float32)
+    if sum(1 if hand.left else -1 for hand in hands if hand) > 0:
+        points[..., 0] *= -1
+    return Stroke(f"{signer} {label}", signer, label, np.array(seconds), points)
 
 
 def load_strokes(path: Path) -> list[Stroke]:

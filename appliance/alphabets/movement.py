@@ -1,5 +1,6 @@
 """How a hand moves through a sign. See docs/words.md for the fields as they are written in an alphabet."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,7 @@ CHANNELS = ("right", "up", "forward", "tilt", "nod", "twist")
 """
 SPREAD = np.array([1, 1, 1, 40, 40, 40])  # in each channel, what moves a fingertip about a palm
 CAMERA_PALMS = 7.0  # about 65 cm, a pupil at a desk
+COMMON_SHARE = 0.2
 
 _PARENTS = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _TO_BONES = np.eye(21) - np.eye(21)[_PARENTS] * (np.arange(21) > 0)[:, None]
@@ -62,16 +64,24 @@ class Movement:
     """The landmark that draws the path."""
     variants: tuple[Variant, ...]
     """The first is the one to teach."""
-    resembles: tuple[str, ...] = ()
-    """Other letters that its handshape may be taken for."""
     repeats: bool = False
     """Whether making it twice spells it twice. A wrist that goes on rocking is still one letter."""
+    also_made_with: Mapping[str, float] = field(default_factory=dict)
+    """Other letters whose handshape some people make it with, each with how often beside its own."""
+    same_in: tuple[str, ...] = ()
+    """Other alphabets that make it alike, so that their recordings teach it too."""
 
     @classmethod
     def from_table(cls, sign: str, table: Mapping[str, Any]) -> "Movement":
         variants = tuple(map(Variant.from_table, table["variants"]))
-        resembles = tuple(table.get("resembles", ""))
-        return cls(sign, table.get("base"), table["tip"], variants, resembles, table.get("repeats", False))
+        others = dict(table.get("also_made_with", {})), tuple(table.get("same_in", ()))
+        return cls(sign, table.get("base"), table["tip"], variants, table.get("repeats", False), *others)
+
+    @functools.cached_property
+    def twins(self) -> frozenset[str]:
+        """The letters whose handshape it commonly starts from."""
+        common = (letter for letter, share in self.also_made_with.items() if share >= COMMON_SHARE)
+        return frozenset(filter(None, (self.base, *common)))
 
     @property
     def slides(self) -> bool:

@@ -1,6 +1,7 @@
 """`fingerspell read`"""
 
 import argparse
+import collections
 import json
 import math
 import os
@@ -17,6 +18,7 @@ from appliance.reading.pipeline import Pipeline
 from appliance.spelling.events import Transcript, Typed
 from appliance.vision.tracker import TRACKERS, open_tracker
 
+ADVISED_SECONDS = 0.3  # a hand is briefly cut off, or blurred, in any video
 MOST_THREADS = 4  # each holds its own networks, about 25 MB
 
 
@@ -69,18 +71,32 @@ def _picture(path: Path, pipeline: Pipeline) -> dict[str, Any]:
     sighting = pipeline.observer.look(load_picture(path))
     text = sighting.shown(pipeline.model.threshold)
     letters = [_letter(Typed(text, sighting.scores[text], 0.0))] if text else []
-    return {"hand": sighting.hand is not None, "text": text, "best": sighting.best, "letters": letters}
+    advice = [sighting.advice.value] if sighting.advice else []
+    return {
+        "hand": sighting.hand is not None,
+        "text": text,
+        "best": sighting.best,
+        "letters": letters,
+        "advice": advice,
+    }
 
 
 def _video(path: Path, pipeline: Pipeline, fps: float | None) -> dict[str, Any]:
-    transcript, hand = Transcript(), False
+    transcript, hand, seconds = Transcript(), False, 0.0
+    advised: dict[str, float] = collections.defaultdict(float)
     for reading in pipeline.read(video_frames(path, fps)):
         transcript.apply(reading.spelling.events)
-        hand |= reading.sighting.hand is not None
+        sighting = reading.sighting
+        hand |= sighting.hand is not None
+        if sighting.advice:
+            advised[sighting.advice.value] += sighting.seconds - seconds
+        seconds = sighting.seconds
+    lasting = (advice for advice in advised if advised[advice] >= ADVISED_SECONDS)
     return {
         "hand": hand,
         "text": transcript.text,
         "letters": [_letter(typed) for typed in transcript.letters],
+        "advice": sorted(lasting, key=lambda advice: -advised[advice]),
     }
 
 
@@ -101,6 +117,8 @@ def _print(name: str, result: dict[str, Any], as_json: bool) -> None:
         return
     unsure = f"(unsure; perhaps {result['best']})" if result.get("best") else "(no letter)"
     print(f"{name}: {result['text'] or (unsure if result['hand'] else '(no hand)')}", flush=True)
+    if result["advice"]:
+        print(f"fingerspell: {name}: hard to read: {', '.join(result['advice'])}", file=sys.stderr)
 
 
 def _rate(text: str) -> float:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from appliance.alphabets import load_alphabet
 from appliance.frame import Frame
 from appliance.reading.model import Model
 from appliance.reading.observer import Observer
@@ -20,7 +19,7 @@ class Reading:
 
 
 def speller_for(model: Model, gestures: bool = False) -> Speller:
-    return Speller(load_alphabet(model.alphabet, model.labels), model.threshold, gestures)
+    return Speller(model.manual_alphabet, model.labels, model.threshold, gestures)
 
 
 class Pipeline:

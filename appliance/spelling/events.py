@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Typed:
-    """One character was typed. LL and RR arrive as two of these."""
+    """One letter was typed. LL and RR arrive as two of these."""
 
     letter: str
     confidence: float
     seconds: float
-    replaces: bool = False
-    """A moving letter takes the place of the last one typed, the still letter that it began from."""
+    """When it was settled. It is never taken back."""
+    since_seconds: float = 0.0
+    """When its handshape was formed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Transcript:
             if isinstance(event, WordEnded):
                 self.words += [[]] if word else []
             elif isinstance(event, Typed):
-                word[len(word) - (event.replaces and bool(word)) :] = [event]
+                word.append(event)
             elif word:
                 word.pop()
             elif len(self.words) > 1:

@@ -1,98 +1,97 @@
-"""From sightings to letters and words, by time. docs/words.md says what a signer can expect.
+"""From sightings to text. The hand's coming and going makes the words, and the decoder makes the letters."""
 
-This follows the hand's coming and going, which makes the words. `typist` makes the letters.
-"""
-
+import functools
 import math
+from collections.abc import Iterable, Sequence
 
 from appliance.alphabets import Alphabet
-from appliance.sighting import NOT_LETTERS, NOTHING, Sighting
-from appliance.spelling.doubles import Doubles
-from appliance.spelling.events import Spelling
+from appliance.sighting import DELETE, NOT_LETTERS, NOTHING, SPACE, Sighting
+from appliance.spelling.decoder import Decoder, Sign
+from appliance.spelling.events import Deleted, Event, Spelling, Typed, WordEnded
+from appliance.spelling.evidence import Witness
 from appliance.spelling.hand_geometry import HandGeometry
-from appliance.spelling.holding import Glimpse, Holding
-from appliance.spelling.motion import MotionWatcher
-from appliance.spelling.typist import Typist
 from appliance.vision.hand import WRIST, Hand
 
 PAUSE_SECONDS = 1.0  # with the hand down; the tracker can lose a hand that is up for nearly as long
 IDLE_SECONDS = 3.0  # with the hand up but making no letter
 LOWERED_PALMS = 1.5  # this far below its last letter, a hand is down though still in view
-STRAYED_PALMS = 4.0  # the diagonal of a large Z
-FINDING_SECONDS = 0.3  # a hand that is found within this of a stream's start was there from the start
-TOP_EDGE_PALMS = 0.75  # a hand that appears hanging from this near the top,
-REACH_PALMS = 0.2  # and comes this much further down, is reaching for something
+STRAYED_PALMS = 4.0  # the diagonal of a large Z: a hand found again within this is the one that was lost
+TOP_EDGE_PALMS = 0.75  # a hand that appears hanging from this near the top is reaching for something,
+REACH_SECONDS = 1.5  # and would spell Q, M or N; unless it stays for longer than this
+LONGEST_STEP_SECONDS = 0.2  # a gap between frames proves no more than this
+LINGER_SECONDS = 0.35  # a letter stays on screen while the hand changes to the next
 
 
 class Speller:
-    """`gestures` turns on the SPACE and DELETE of a model that has them."""
+    """`labels` and `threshold` are the model's. `gestures` turns on its SPACE and DELETE, if it has them."""
 
-    def __init__(self, alphabet: Alphabet, threshold: float, gestures: bool = False) -> None:
-        self._unread = (NOTHING,) if gestures else NOT_LETTERS
-        self._holding = Holding(threshold)
-        self._motion = MotionWatcher(alphabet)
-        self._doubles = Doubles([sign[0] for sign, movement in alphabet.movements.items() if movement.slides])
-        self._typist = Typist(alphabet.movements, self._unread, threshold)
-        self._opened_seconds: float | None = None
-        self._last: Glimpse | None = None
-        self._track, self._absent, self._reaching = 0, False, False
-        self._hung_from_y: float | None = None
-        self._up_seconds = self._signing_seconds = self._letter_y = 0.0
+    def __init__(self, alphabet: Alphabet, labels: Sequence[str], threshold: float, gestures: bool) -> None:
+        still = [label for label in labels if label not in ((NOTHING,) if gestures else NOT_LETTERS)]
+        self._alphabet, self._new_witness = alphabet, functools.partial(Witness, alphabet, still, threshold)
+        self._witness, self._decoder = self._new_witness(), Decoder(alphabet)
+        self._last: tuple[float, HandGeometry, int] | None = None
+        self._seconds = self._ends_seconds = self._idle_seconds = math.inf
+        self._letter_y = self._reach_seconds = 0.0
+        self._in_word = False
 
     def step(self, sighting: Sighting) -> Spelling:
         now = sighting.seconds
-        if self._opened_seconds is None:
-            self._opened_seconds = now
-        if now - self._up_seconds >= PAUSE_SECONDS or now - self._signing_seconds >= IDLE_SECONDS:
-            self._typist.end_word(now)
-        if self._last and now - self._last.seconds >= PAUSE_SECONDS:
-            self._forget()
+        events = self._settle(now, ended=True) if now >= self._ends_seconds else []
         if sighting.hand and sighting.scores:
-            self._watch(sighting.hand, sighting, entering=now - self._opened_seconds > FINDING_SECONDS)
-        else:
-            self._typist.miss(now)
-        self._absent = sighting.hand is None
-        return self._typist.spelling(now)
+            self._watch(sighting, sighting.hand)
+        if self._decoder.signs[self._decoder.settled :]:
+            events += self._settle(now, ended=False)
+        self._seconds, signs = now, self._decoder.signs
+        shown = self._letters(sign for sign in signs[-1:] if now - sign.end <= LINGER_SECONDS)
+        return Spelling(
+            "".join(shown[:1]), tuple(events), "".join(self._letters(signs[self._decoder.settled :]))
+        )
 
     def finish(self, seconds: float) -> Spelling:
         """The stream has ended, which counts as the hand leaving. The next sighting may start another."""
-        if self._last and seconds - self._last.seconds < FINDING_SECONDS / 2 and self._doubles.finish():
-            self._typist.double(self._last)
-        self._typist.end_word(seconds)
-        self._forget()
-        self._opened_seconds = None
-        return self._typist.spelling(seconds)
+        self._last, self._seconds = None, math.inf
+        return Spelling("", tuple(self._settle(seconds, ended=True)))
 
-    def _watch(self, hand: Hand, sighting: Sighting, entering: bool) -> None:
-        now, form = sighting.seconds, HandGeometry.of(hand.points)
-        palm, y, wrist_y = form.palm.item(), form.centre[1].item(), hand.points[WRIST, 1].item()
-        if self._last is None or (hand.track != self._track and not self._came_back(self._last.form, form)):
-            self._holding.reset()
-            self._motion.reset()
-            self._doubles.reset(entering)
-            self._hung_from_y = y if entering and wrist_y < TOP_EDGE_PALMS * palm else None
-            self._reaching = False
-        self._track = hand.track
-        self._last = glimpse = self._holding.step(now, form, self._motion.step(form, now), sighting.scores)
-        # An arm that reaches in from above would otherwise spell Q, M and N. A signer's comes from below.
-        if wrist_y > y:
-            self._hung_from_y, self._reaching = None, False
-        elif self._hung_from_y is not None:
-            self._reaching |= y - self._hung_from_y > REACH_PALMS * palm
-        if self._reaching:
+    def _watch(self, sighting: Sighting, seen: Hand) -> None:
+        now, hand = sighting.seconds, HandGeometry.of(seen.points)
+        y, wrist_y, palm = hand.centre[1].item(), seen.points[WRIST, 1].item(), hand.palm.item()
+        then, last, track = self._last or (-math.inf, hand, seen.track)
+        came_back = then < self._seconds and math.dist(hand.centre, last.centre) < STRAYED_PALMS * palm
+        if now - then >= PAUSE_SECONDS or not (seen.track == track or came_back):
+            self._witness = self._new_witness()
+            self._reach_seconds = now + REACH_SECONDS * (wrist_y < TOP_EDGE_PALMS * palm)
+        self._last = now, hand, seen.track
+        if now < self._reach_seconds and wrist_y < y:
             return
-        showing = self._typist.watch(glimpse, self._doubles.step(glimpse))
-        if showing and glimpse.calm:
-            self._letter_y = y
-        if showing or y - self._letter_y < LOWERED_PALMS * palm:
-            self._up_seconds = now
-        if showing or glimpse.label not in self._unread:
-            self._signing_seconds = now
+        evidence = self._witness.weigh(
+            sighting, hand, min(max(now - self._seconds, 1e-3), LONGEST_STEP_SECONDS)
+        )
+        self._decoder.step(evidence)
+        if evidence.made or max(evidence.held.values()) > 0:
+            self._letter_y, self._idle_seconds = y, now + IDLE_SECONDS
+        if y - self._letter_y < LOWERED_PALMS * palm and self._idle_seconds < math.inf:
+            self._ends_seconds = min(now + PAUSE_SECONDS, self._idle_seconds)
 
-    def _came_back(self, last: HandGeometry, form: HandGeometry) -> bool:
-        """Whether what the tracker calls a new hand is the one that it lost, as in the blur of a Z."""
-        return self._absent and math.dist(form.centre, last.centre) < STRAYED_PALMS * last.palm.item()
+    def _settle(self, now: float, ended: bool) -> list[Event]:
+        events: list[Event] = []
+        for sign in (*self._decoder.settle(now, ended), *[None] * ended):
+            if sign is None or sign.name == SPACE:
+                events += [WordEnded(now)] * self._in_word
+            elif sign.name == DELETE:
+                events.append(Deleted(now))
+            else:
+                events += (Typed(letter, sign.chance, now, sign.start) for letter in self._letters([sign]))
+            self._in_word = bool(sign and sign.name != SPACE)
+        if ended:
+            self._decoder = Decoder(self._alphabet)
+            self._ends_seconds = self._idle_seconds = math.inf
+        return events
 
-    def _forget(self) -> None:
-        self._last = None
-        self._typist.forget()
+    def _letters(self, signs: Iterable[Sign]) -> list[str]:
+        """A gesture spells none, and a movement such as ZZ spells two."""
+        names = (sign.name for sign in signs if sign.name not in NOT_LETTERS)
+        return [
+            letter
+            for name in names
+            for letter in (self._alphabet.signs(name) if name in self._alphabet.movements else [name])
+        ]

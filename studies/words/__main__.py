@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from appliance.alphabets import load_alphabet
 from appliance.media import video_frames
 from appliance.reading.model import SHIPPED_ALPHABETS, Model, load_model
 from appliance.reading.pipeline import Pipeline, speller_for
@@ -55,9 +54,7 @@ class Measurements:
         signers = set(left_out(model.alphabet, "tune" if half == "tune" else "test")) - {UNFIT_PHOTOS}
         photos = [source for source in sources if source.kind == "photo" and source.signer in signers]
         pipeline = Pipeline(model, tracker)
-        for clip in tqdm(
-            built_clips(load_alphabet(model.alphabet), photos, tracker), f"{name} built", disable=None
-        ):
+        for clip in tqdm(built_clips(model.manual_alphabet, photos, tracker), f"{name} built", disable=None):
             # A photo is a whole handshape even on its way in, so only a clip that opens on it can time it.
             performance = clip.performance
             trial = judge(
@@ -72,7 +69,7 @@ class Measurements:
                 self.trials["delay"][f"{name} built, from the first frame"][None].append(trial)
 
     def _add(self, model: Model, origin: str, fps: float | None, trial: Trial) -> None:
-        if trial.expected in load_alphabet(model.alphabet).movements:
+        if trial.expected in model.manual_alphabet.movements:
             kind = "moving"
         else:
             kind = "words" if len(trial.expected) > 1 else "still" if trial.expected else "nothing"

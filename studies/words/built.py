@@ -52,13 +52,11 @@ class Photo:
 
 def flattened(alphabet: Alphabet) -> Alphabet:
     """With only the variant of each movement that a flat photo can follow best."""
-    movements = {
-        sign: dataclasses.replace(
-            movement, variants=(min(movement.variants, key=lambda variant: np.ptp(variant.places[:, 4:])),)
-        )
-        for sign, movement in alphabet.movements.items()
-    }
-    return dataclasses.replace(alphabet, movements=movements)
+    tables = {}
+    for sign, table in alphabet.movement_tables.items():
+        turns = [np.ptp(variant.places[:, 4:]) for variant in alphabet.movements[sign].variants]
+        tables[sign] = {**table, "variants": [table["variants"][np.argmin(turns)]]}
+    return dataclasses.replace(alphabet, movement_tables=tables)
 
 
 def built_frames(

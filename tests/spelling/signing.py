@@ -7,7 +7,7 @@ import functools
 
 import numpy as np
 
-from appliance.alphabets import REST, load_alphabet
+from appliance.alphabets import REST, shipped_alphabet
 from appliance.alphabets.movement import ease, placed
 from appliance.drawn.performance import Performance
 from appliance.reading.model import Model
@@ -17,7 +17,7 @@ from appliance.spelling.events import Transcript
 from appliance.vision.hand import Hand
 from training.evaluation.scoring import spell
 
-LSM, ASL = load_alphabet("lsm"), load_alphabet("asl")
+LSM, ASL = shipped_alphabet("lsm"), shipped_alphabet("asl")
 
 
 def model_of(alphabet, *extra):
@@ -76,7 +76,10 @@ class Script:
 
 
 def spellings(alphabet, sightings, gestures=False):
-    return [reading.spelling for reading in spell(speller_for(model_of(alphabet), gestures), sightings)]
+    return [
+        reading.spelling
+        for reading in spell(speller_for(model_of(alphabet, "SPACE", "DELETE"), gestures), sightings)
+    ]
 
 
 def text_of(alphabet, sightings, gestures=False):

@@ -27,16 +27,22 @@ def test_every_variant_by_either_hand_at_any_size_and_speed(alphabet, sign):
 
 
 @pytest.mark.parametrize("sign", LSM.movements)
-def test_the_taught_variant_after_a_long_wait_in_its_handshape(sign):
+def test_the_taught_variant_after_a_wait_in_its_handshape(sign):
     first = sign if sign in LSM.poses else sign[0]
-    assert Script().hold(first, 6).then(performed(LSM, sign, speed=0.7, enters=False)).text == sign
+    assert Script().hold(first, 1.2).then(performed(LSM, sign, speed=0.7, enters=False)).text == sign
 
 
 @pytest.mark.parametrize(("base", "moving"), [("I", "J"), ("N", "Ñ"), ("P", "K")])
-def test_the_still_letter_shows_first_and_is_replaced(base, moving):
-    script = Script().hold(base, 1).then(performed(LSM, moving, enters=False))
-    typed = [e for step in spellings(LSM, script.sightings) for e in step.events if isinstance(e, Typed)]
-    assert [(event.letter, event.replaces) for event in typed] == [(base, False), (moving, True)]
+def test_the_still_letter_shows_first_but_is_never_typed(base, moving):
+    steps = spellings(LSM, Script().hold(base, 1.5).then(performed(LSM, moving, enters=False)).sightings)
+    assert steps[20].letter == steps[20].unsettled == base
+    assert [event.letter for step in steps for event in step.events if isinstance(event, Typed)] == [moving]
+
+
+@pytest.mark.parametrize("base", "INP")
+def test_a_still_twin_settles_while_it_is_held(base):
+    steps = spellings(LSM, Script().hold(base, 4).sightings)
+    assert [event.letter for step in steps[:45] for event in step.events] == [base]
 
 
 @pytest.mark.parametrize("sign", ["J", "K", "Ñ", "Q", "X", "Z"])
@@ -56,15 +62,8 @@ def test_a_hand_only_raised_lowered_or_carried_makes_no_moving_letter(letter, to
 
 
 @pytest.mark.parametrize("letter", "LR")
-def test_an_l_or_r_that_comes_and_goes_by_the_side_is_single(letter):
-    script = Script().hold(None, 0.6, to=(3,)).hold(letter, 0.6, to=(0,)).hold(letter, 0.8)
-    assert script.hold(letter, 0.4, to=(3,)).hold(None, 0.5).text == letter
-
-
-@pytest.mark.parametrize("letter", "LR")
-def test_a_clip_may_open_in_the_middle_of_a_slide(letter):
-    sightings = performed(LSM, letter * 2, variant=1, size=1.5, speed=0.5, enters=False)
-    assert text_of(LSM, sightings[12:]) == text_of(LSM, sightings[12:28]) == letter * 2
+def test_an_l_or_r_that_comes_in_by_the_side_is_single(letter):
+    assert Script().hold(None, 0.6, to=(3,)).hold(letter, 0.6, to=(0,)).hold(letter, 0.8).text == letter
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.drawn.performance import Performance
 from appliance.drawn.rendering import draw_hand, place
 from appliance.drawn.signer import FILMED, WALL, DrawnSigner
@@ -40,7 +40,7 @@ def clip(request):
             list(video_frames(request.getfixturevalue("data") / "asl/clips/aslearn/VERY/1.mp4", 15)),
             "VERY",
         )
-    frames = DrawnSigner(Performance(load_alphabet("lsm"), "BAJO", tremor=0.02)).frames(15)
+    frames = DrawnSigner(Performance(shipped_alphabet("lsm"), "BAJO", tremor=0.02)).frames(15)
     return "lsm", [Frame(noisy(frame.pixels, n), frame.seconds) for n, frame in enumerate(frames)], "BAJO"
 
 
@@ -72,7 +72,7 @@ def a_second_hand_enters(pixels, count):
     wide = cv2.copyMakeBorder(pixels, 0, 0, 0, 300, cv2.BORDER_CONSTANT, value=WALL)
     if count > 20:
         wrist = (pixels.shape[1] + 150, max(330, 700 - 60 * (count - 20)))
-        draw_hand(wide, place(load_alphabet("lsm").poses["W"], wrist, 100, True), True, FILMED)
+        draw_hand(wide, place(shipped_alphabet("lsm").poses["W"], wrist, 100, True), True, FILMED)
     return wide
 
 
@@ -111,4 +111,4 @@ def test_a_phone_video_stored_sideways(clip, tmp_path):
     ("alphabet", "text"), [("lsm", "NIÑO QUESO"), ("lsm", "TAXI KILO"), ("lsm", "CALLE LUZ"), ("asl", "JAZZ")]
 )
 def test_the_drawn_hand_spells_every_moving_letter(alphabet, text):
-    assert read(alphabet, DrawnSigner(Performance(load_alphabet(alphabet), text)).frames(15)) == text
+    assert read(alphabet, DrawnSigner(Performance(shipped_alphabet(alphabet), text)).frames(15)) == text

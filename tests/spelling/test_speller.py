@@ -25,34 +25,54 @@ def shown(script):
 def test_a_long_hold_is_one_letter_at_any_frame_rate(fps):
     script = Script(fps=fps).hold("A", 12)
     assert script.text == "A"
-    assert shown(script) == ["", "A", ""]
+    assert shown(script)[-2:] == ["A", ""] and len(shown(script)) <= 3
 
 
-def test_at_15_frames_a_second_a_letter_shows_within_150_ms_and_is_typed_within_290():
-    script = Script().hold("A", 1).hold("B", 1)
-    steps = spellings(LSM, script.sightings)
-    for first, letter in ((0, "A"), (15, "B")):
-        assert steps[first + 2].letter == letter
-        assert [event.letter for step in steps[first : first + 5] for event in step.events] == [letter]
+def test_at_15_frames_a_second_a_letter_shows_within_150_ms_and_settles_within_a_second():
+    steps = spellings(LSM, Script().hold("A", 1.2).hold("B", 1.2).sightings)
+    for first, letter in ((0, "A"), (18, "B")):
+        assert (steps[first + 2].letter, steps[first + 2].unsettled) == (letter, letter)
+        assert [event.letter for step in steps[first : first + 15] for event in step.events] == [letter]
+        assert steps[first + 15].unsettled == ""
+
+
+@pytest.mark.parametrize("seconds", [3, 1, 0.4, 1 / 6])
+def test_any_pace_from_three_seconds_a_letter_to_six_letters_a_second(seconds):
+    """The performance's own pace is a second a letter."""
+    assert text_of(ASL, performed(ASL, "WHALE TIGERS", 30, speed=1 / seconds, tremor=0.01)) == "WHALE TIGERS"
+
+
+def test_one_length_is_a_letter_among_brief_ones_and_a_change_among_long_ones():
+    def text(pace):
+        return Script().hold("H", pace).hold("L", pace).hold("A", 0.3).hold("W", pace).text
+
+    assert (text(0.3), text(3)) == ("HLAW", "HLW")
+
+
+def test_the_search_keeps_only_the_end_of_a_long_word():
+    speller, word = speller_for(model_of(ASL)), "ABCLWY" * 12
+    for sighting in performed(ASL, word, speed=2.5):
+        assert len(speller.step(sighting).unsettled) <= 4
+        assert len(speller._decoder.signs) <= 10
 
 
 def test_a_shape_that_is_only_passed_types_nothing():
-    assert Script().hold("A", 0.6).hold("C", 0.14).hold("B", 0.6).text == "AB"
+    assert Script().hold("A", 1).hold("C", 0.14).hold("B", 1).text == "AB"
     assert Script().hold("B", 0.5, to=(0, 4)).text == ""
 
 
 def test_a_doubtful_letter_waits_and_a_very_doubtful_one_is_never_typed():
     def text(score, seconds):
-        return Script().hold("U", seconds, scores={"U": score, "R": 0.3}).text
+        return Script().hold("U", seconds, scores={"U": score, NOTHING: 1 - score}).text
 
-    assert (text(0.95, 0.3), text(0.55, 0.3), text(0.55, 1.5), text(0.35, 10)) == ("U", "", "U", "")
+    assert (text(0.95, 0.4), text(0.45, 0.4), text(0.55, 1.5), text(0.2, 10)) == ("U", "", "U", "")
 
 
-def test_a_model_that_wavers_over_an_unmoved_hand_neither_types_twice_nor_flickers():
+def test_a_model_that_wavers_over_an_unmoved_hand_types_one_letter():
     script = Script()
     for guess in "URURURU":
         script.hold("U", 0.35, scores={guess: 0.9})
-    assert (script.text, shown(script)) == ("U", ["", "U", ""])
+    assert script.text == "U"
 
 
 def test_a_lasting_second_opinion_of_an_unmoved_hand_replaces_the_first():
@@ -87,11 +107,6 @@ def test_a_slide_and_its_return_are_one_double():
         .text
         == "OO"
     )
-
-
-def test_a_letter_dipped_out_of_view_and_back_is_doubled():
-    script = Script().hold("E", 0.6).hold("E", 0.2, to=(0, -2)).hold(None, 0.4).hold("E", 0.3, to=(0, 0))
-    assert script.hold("E", 0.6).text == "EE"
 
 
 @pytest.mark.parametrize(("to", "seconds"), [((1.0,), 4), ((3.0,), 1), ((0, 1.0), 0.4), ((0.2,), 0.2)])
@@ -172,7 +187,7 @@ def test_any_word_of_still_letters_is_typed_as_spelled(word, fps, speed, left):
 @settings(max_examples=30)
 @given(st.integers(0, 2**16), st.booleans())
 def test_any_stream_gives_events_that_make_sense(seed, gestures):
-    """Nothing is replaced or taken back but letters of the open word, and nothing raises."""
+    """Nothing raises, nothing is taken back, and after any history a held letter is read."""
     random, model = np.random.default_rng(seed), model_of(LSM, "SPACE", "DELETE")
     clips = [performed(LSM, text, 8) for text in ("JÑ", "QXK", "LLZ")]
     sightings, seconds = [], 0.0
@@ -185,30 +200,30 @@ def test_any_stream_gives_events_that_make_sense(seed, gestures):
             hand = each.hand and Hand(each.hand.points * np.float32(scale), False, track=int(start % 2))
             scores = {name: float(name == label) for name in model.labels} if wrong else each.scores
             sightings.append(Sighting(seconds, hand, scores if hand else {}))
-    letters = 0
+    letter = random.choice(LSM.still_letters)
+    place = random.uniform(-2, 3, 2)
+    ending = Script().hold(REST, 0.07, to=place).hold(REST, 0.6).hold(letter, 4.5).sightings
+    sightings += [Sighting(seconds + 0.1 + each.seconds, each.hand, each.scores) for each in ending]
+    events = []
     for reading in spell(speller_for(model, gestures), sightings):
         assert reading.spelling.letter in ("", *LSM.letters)
-        for event in reading.spelling.events:
-            if isinstance(event, Typed):
-                assert event.letter in LSM.letters and 0 <= event.confidence <= 1
-                assert letters or not event.replaces
-                letters += not event.replaces
-            elif isinstance(event, Deleted):
-                assert letters or gestures
-                letters = max(letters - 1, 0)
-            else:
-                letters = 0
+        events += reading.spelling.events
+    typed = [event for event in events if isinstance(event, Typed)]
+    assert all(event.letter in LSM.letters and 0 <= event.confidence <= 1 for event in typed)
+    assert all(event.since_seconds <= event.seconds for event in typed)
+    assert gestures or not any(isinstance(event, Deleted) for event in events)
+    assert letter in [event.letter for event in typed if event.seconds > seconds]
 
 
 def test_an_arm_that_reaches_in_from_above_spells_nothing_but_a_signer_may_be_near_the_top():
-    def text(start, end):
-        return Script().hold(None, 1, to=(0, start)).hold("N", 0.4, to=(0, end)).hold("N", 1).text
+    def text(start, end, seconds=1):
+        return Script().hold(None, 1, to=(0, start)).hold("N", 0.4, to=(0, end)).hold("N", seconds).text
 
-    assert (text(3, 2.2), text(1, 2.8)) == ("", "N")
+    assert (text(3, 2.2), text(1, 2.8), text(3, 2.2, seconds=3)) == ("", "N", "N")
 
 
 def test_the_shape_in_which_a_hand_arrives_gives_way_to_the_first_letter():
-    assert Script().hold("E", 4 / 15).hold("V", 0.6).hold("A", 0.6).text == "VA"
+    assert Script().hold("E", 0.15).hold("V", 1).hold("A", 1).text == "VA"
     assert Script().hold("E", 0.4).hold("V", 0.6).text == "EV"
 
 

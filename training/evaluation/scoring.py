@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from appliance.alphabets import CannotSpellError, load_alphabet
+from appliance.alphabets import CannotSpellError
 from appliance.drawn.performance import Formed
 from appliance.media import video_frames
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
 from appliance.reading.pipeline import Pipeline, Reading, speller_for
 from appliance.sighting import NOTHING, Sighting
-from appliance.spelling.events import Transcript, Typed
+from appliance.spelling.events import Transcript
 from appliance.spelling.speller import Speller
 from training.sources import Source
 from training.strokes import Stroke
@@ -75,7 +75,7 @@ def expected_text(label: str, model: Model) -> str:
     """What a clip in a folder of this name should type: LÁPIZ types LAPIZ."""
     if label in (NOTHING, "NONE"):
         return ""
-    alphabet = load_alphabet(model.alphabet, model.labels)
+    alphabet = model.manual_alphabet
     try:
         return " ".join("".join(alphabet.signs(word)) for word in label.replace("_", " ").split())
     except CannotSpellError:
@@ -86,27 +86,31 @@ def judge(
     name: str, signer: str, expected: str, readings: Iterable[Reading], formed: Sequence[Formed] = ()
 ) -> Trial:
     """Delays run from the times in `formed`; without those, from when a letter became the best guess."""
-    transcript, delays, times = Transcript(), [], []
-    best_since: dict[str | None, float] = {}
-    shown, shown_since = "", 0.0
+    transcript, frames = Transcript(), []
     for reading in readings:
-        now, best = reading.sighting.seconds, reading.sighting.best
-        times.append(now)
-        best_since = {best: best_since.get(best, now)}
-        if reading.spelling.letter != shown:
-            shown, shown_since = reading.spelling.letter, now
         transcript.apply(reading.spelling.events)
-        for event in reading.spelling.events:
-            if not isinstance(event, Typed) or event.letter != shown:
-                continue
-            if formed:
-                sign = next((sign for sign in formed if now <= sign.until_seconds), None)
-                if sign and sign.sign == shown and sign.seconds == sign.complete_seconds:
-                    delays.append((max(shown_since - sign.seconds, 0.0), max(now - sign.seconds, 0.0)))
-            elif (since := best_since.get(shown)) is not None and since <= shown_since:
-                delays.append((shown_since - since, now - since))
-                best_since = {shown: float("inf")}  # its double has no delay of its own
-    return Trial(name, signer, expected, transcript.text, times[-1] - times[0], tuple(delays))
+        frames.append((reading.sighting.seconds, reading.sighting.best, reading.spelling.letter))
+    began = {
+        (letter, seconds)
+        for letter, run in itertools.groupby(frames, key=lambda frame: frame[1])
+        for seconds, *_ in itertools.islice(run, 1)
+    }
+    if formed:
+        began = {(sign.sign, sign.seconds) for sign in formed if sign.seconds == sign.complete_seconds}
+    delays = []
+    for typed in transcript.letters:
+        starts = [
+            start
+            for letter, start in began
+            if letter == typed.letter and abs(start - typed.since_seconds) < 1
+        ]
+        if starts:
+            start = min(starts, key=lambda start: abs(start - typed.since_seconds))
+            shown = (now for now, _, letter in frames if now >= start and letter == typed.letter)
+            delays.append(
+                (min(next(shown, typed.seconds), max(typed.seconds, start)) - start, typed.seconds - start)
+            )
+    return Trial(name, signer, expected, transcript.text, frames[-1][0] - frames[0][0], tuple(delays))
 
 
 def summarize(trials: Sequence[Trial]) -> dict[str, Any]:

@@ -7,12 +7,12 @@ import numpy as np
 from appliance.alphabets import Alphabet
 from appliance.drawn.performance import POISE_SECONDS, Performance
 from appliance.drawn.signer import DrawnSigner
-from appliance.spelling.motion import watched_signs
+from appliance.spelling.motion import moving_signs
 from appliance.vision.tracker import Tracker
-from training.strokes import Stroke
+from training.strokes import Stroke, tracked_stroke
 
 FPS = 15
-TAKES = 3
+TAKES = 2
 TREMOR_PALMS = 0.12  # far more than a person's, so that each take faces another way
 
 
@@ -31,7 +31,7 @@ def drawn_poses(alphabet: Alphabet, tracker: Tracker) -> dict[str, np.ndarray]:
 
 def drawn_strokes(alphabet: Alphabet, tracker: Tracker) -> Iterator[Stroke]:
     """Each variant of each movement, from its start to its end."""
-    for sign in watched_signs(alphabet)[1:]:
+    for sign in moving_signs(alphabet):
         for variant in range(len(alphabet.movements[sign].variants)):
             for take in range(TAKES):
                 size, seed = 0.8 + 0.2 * take, variant * TAKES + take
@@ -46,8 +46,7 @@ def drawn_strokes(alphabet: Alphabet, tracker: Tracker) -> Iterator[Stroke]:
                 )
                 signer = DrawnSigner(performance)
                 seconds = np.arange(POISE_SECONDS, performance.formed[0].complete_seconds + 1 / FPS, 1 / FPS)
-                tracker.reset()
-                hands = [tracker.follow(signer.frame_at(moment)) for moment in seconds]
-                if hands[0] and hands[-1] and sum(map(bool, hands)) > 0.7 * len(hands):
-                    points = np.array([hand.points if hand else np.full((21, 3), np.nan) for hand in hands])
-                    yield Stroke(f"{sign} {seed}", "drawn", sign, seconds, points)
+                stroke = tracked_stroke("drawn", sign, map(signer.frame_at, seconds), tracker)
+                seen = np.isfinite(stroke.points).all(axis=(1, 2))
+                if seen[1] and seen[-1] and seen.mean() > 0.7:
+                    yield stroke

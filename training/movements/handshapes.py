@@ -1,7 +1,7 @@
 """The real hands with which movements are rehearsed."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,36 +9,16 @@ from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import REST, Alphabet
 from appliance.spelling.hand_geometry import DEPTH_STRETCH, HandGeometry
+from appliance.spelling.motion import moving_signs
 
-Tracked = Mapping[str, Mapping[str, np.ndarray]]
-"""For each alphabet, and for DRAWN, the poses found in pictures of each label."""
+Hands = Mapping[str, np.ndarray]
+"""For each label, the poses that the tracker found in pictures of it."""
 Groups = list[tuple[np.ndarray, float]]
 """Sets of poses, each with its weight."""
-DRAWN = "drawn"
-OPEN = " open"
-MISREAD = " misread"
 
-# Whose photos lend each moving sign its handshape: alphabet, label, and the share of rehearsals in which
-# they do so as photographed, then turned to face like the first lender's or the drawn hand.
-_LITTLE = [("lsm", "I", 3, 0), ("asl", "I", 3, 0), ("lsm", "J", 0, 1), ("asl", "J", 0, 1), ("asl", "Y", 3, 1)]
-_INDEX = [("lsm", "Z", 2, 1), ("asl", "Z", 3, 1), ("lsm", "D", 1, 0), ("asl", "D", 1, 0)]
-LENDERS = {
-    "J": _LITTLE,
-    "K": [("lsm", "K", 2, 2), ("lsm", "P", 2, 2), ("asl", "K", 0, 1), ("asl", "P", 0, 1)],
-    "Ñ": [("lsm", "N", 5, 2)],
-    "Q": [("lsm", "Q", 6, 2), ("lsm", "X", 2, 1), ("asl", "Q", 2, 1), ("lsm", "A", 0, 1)],
-    "X": [("lsm", "X", 7, 2), ("lsm", "Q", 1, 2), ("lsm", "L", 0, 1)],
-    "Z": _INDEX,
-    # Some signers begin X with the index straight, and hook it as they pull.
-    "X" + OPEN: [
-        ("lsm", "K", 2, 0),
-        ("lsm", "L", 0, 2),
-        ("lsm", "Z", 0, 1),
-        ("lsm", "G", 0, 1),
-        ("asl", "X", 1, 0),
-    ],
-}
+ALIKE_PALMS = 0.13  # the mean difference in spans within which two handshapes may be one and the same
 _PALM = [0, 1, 5, 9, 13, 17]
+_TURNED = 150  # poses made by turning each lender's hands
 
 
 @dataclass(frozen=True)
@@ -64,50 +44,68 @@ class Pool:
         return some[np.square(some - pose).sum(axis=(1, 2)).argmin()]
 
 
-def gather(alphabet: Alphabet, signs: Sequence[str], tracked: Tracked) -> dict[str, Pool]:
-    """A pool for REST, each still letter and each of `signs`, and for the MISREAD and OPEN forms of those."""
-    relaxed = [_solid(tracked[name][label]) for name, label in (("asl", "SPACE"), ("lsm", "C"), ("asl", "B"))]
-    pools = {REST: Pool.of([(alphabet.poses[REST][None], 3), *((poses, 1) for poses in relaxed)])}
-    own = tracked[alphabet.name]
+class Handshapes:
+    """`real` and `drawn` may lack any label; the alphabet's own pose then stands in."""
 
-    def drawn(letter: str) -> Groups:
-        return [(alphabet.poses[letter][None], 0.4), (_solid(tracked[DRAWN][letter]), 1.2)]
+    def __init__(self, alphabet: Alphabet, real: Hands, drawn: Hands) -> None:
+        self._alphabet, self._real, self._drawn = alphabet, real, drawn
+        self.pools = {
+            label: Pool.of(groups)
+            for label in (REST, *alphabet.still_letters)
+            if (groups := self._own(label))
+        }
+        """For REST, each still letter and each moving sign."""
+        self.still_letters = [letter for letter in alphabet.still_letters if letter in self.pools]
+        self.pools |= {sign: self._moving(sign) for sign in moving_signs(alphabet)}
+        self.any = Pool.of([(pool.poses, 1) for pool in self.pools.values()])
+        spans = {label: np.median(_spans(pool.poses), axis=0) for label, pool in self.pools.items()}
+        self.alike = {
+            label: [
+                sign
+                for sign in moving_signs(alphabet)
+                if label in (sign, alphabet.movements[sign].base, *alphabet.movements[sign].also_made_with)
+                or np.abs(spans[label] - spans[sign]).mean() < ALIKE_PALMS
+            ]
+            for label in self.pools
+        }
+        """For each pool, the moving signs that its handshape could make."""
 
-    for letter in alphabet.still_letters:
-        pools[letter] = Pool.of([*drawn(letter), (_solid(own[letter]), 12)])
-    for sign in signs:
-        movement = alphabet.movements[sign]
-        letter = sign if sign in alphabet.poses else alphabet.handshape(sign)
-        # A movement with no lenders of its own borrows its base letter's hands.
-        lenders = LENDERS.get(sign) or [(alphabet.name, alphabet.handshape(sign), 6, 2)]
-        pools[sign] = Pool.of([*drawn(letter), *_lent(lenders, alphabet.poses[letter], tracked)])
-        labels = [
-            *((name, label) for name, label, *_ in lenders),
-            *((alphabet.name, x) for x in movement.resembles),
+    def _own(self, label: str) -> Groups:
+        groups = [(self._alphabet.poses[label][None], 0.4)] if label in self._alphabet.poses else []
+        tracked = ((self._drawn, 1.2), (self._real, 12))
+        return groups + [
+            (_typical(_solid(hands[label])), share) for hands, share in tracked if label in hands
         ]
-        pools[sign + MISREAD] = Pool.of([(_solid(tracked[name][label]), 1) for name, label in labels])
-        if sign + OPEN in LENDERS:
-            pools[sign + OPEN] = Pool.of(_lent(LENDERS[sign + OPEN], alphabet.poses[letter], tracked))
-    return pools
+
+    def _moving(self, sign: str) -> Pool:
+        movement = self._alphabet.movements[sign]
+        groups = self._own(movement.base or sign)
+        facings = Pool.of(groups).poses
+        # A photo under a moving letter may show any instant of it, so it is turned to face as at the start.
+        whole = sum(share for _, share in groups)
+        for label, share in {sign: 0.25, **movement.also_made_with}.items():
+            if own := self._own(label):
+                poses = Pool.of(own).poses
+                pairs = zip(itertools.cycle(_spread(poses)), _spread(facings))
+                groups.append((np.array([_facing(*pair) for pair in pairs]), share * whole))
+        return Pool.of(groups)
 
 
-def _lent(lenders: Sequence[tuple[str, str, int, int]], drawn: np.ndarray, tracked: Tracked) -> Groups:
-    lent = [_typical(_solid(tracked[name][label])) for name, label, *_ in lenders]
-    groups: Groups = []
-    models = [model for pose in lent[0] for model in (drawn, pose, pose)][::2]
-    for poses, (*_, as_seen, turned) in zip(lent, lenders, strict=True):
-        groups += [(poses, as_seen)] if as_seen else []
-        groups += [(np.array(list(map(_facing, itertools.cycle(poses), models))), turned)] if turned else []
-    return groups
+def _spread(poses: np.ndarray) -> np.ndarray:
+    return poses[np.linspace(0, len(poses) - 1, _TURNED).astype(int)]
 
 
 def _solid(poses: np.ndarray) -> np.ndarray:
     return poses / HandGeometry.of(poses).palm[..., None] * (1, 1, DEPTH_STRETCH)
 
 
+def _spans(solid: np.ndarray) -> np.ndarray:
+    return HandGeometry.of(solid / (1, 1, DEPTH_STRETCH)).spans
+
+
 def _typical(poses: np.ndarray) -> np.ndarray:
     """Without the tenth least like the rest in handshape, where the wrong labels are."""
-    spans = HandGeometry.of(poses / (1, 1, DEPTH_STRETCH)).spans
+    spans = _spans(poses)
     apart = np.abs(spans - np.median(spans, axis=0)).sum(axis=1)
     return poses[apart <= np.quantile(apart, 0.9)]
 

@@ -19,8 +19,10 @@ def frame_times(steps: int, random: RandomChoices) -> np.ndarray:
 
 
 def mistracked(points: np.ndarray, times: np.ndarray, random: RandomChoices) -> np.ndarray:
-    """Through a crooked camera that may mirror, and a tracker that errs most while the hand moves."""
+    """Through a camera that may be crooked, aside or mirrored, and a tracker that errs most in motion."""
     steps = len(points)
+    aside = random.normal(0, 12) + random.pick((0, 0, 0, 0, 40, -40))  # few signers face the camera squarely
+    points = placed(points, np.array([0, 0, 0, 0, random.normal(0, 10), aside]))
     if random.chance(0.65):
         points = _foreshortened(points, random)
     speed = np.abs(np.diff(points, axis=0, prepend=points[:1])).mean(axis=(1, 2)) / np.gradient(times)

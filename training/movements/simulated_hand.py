@@ -75,7 +75,7 @@ class SimulatedHand:
         places = np.vstack([self._places[steps], self.place])
         away = np.linalg.norm((places - start) / SPREAD, axis=1)
         turn = placed(np.eye(3), places[away.argmax()] * (0, 0, 0, 1, 1, 1))
-        change = (pool.near(self.pose @ turn, self._random, among=40) @ turn.T - self.pose) * share
+        change = (pool.near(self.pose @ turn, self._random, among=300) @ turn.T - self.pose) * share
         changes = change * (away / (away.max() + 1e-6))[:, None, None]
         self._shift(steps, changes[:-1])
         self.pose = self.pose + changes[-1]
@@ -83,7 +83,7 @@ class SimulatedHand:
     def blur(self, steps: slice, pool: Pool) -> None:
         """The fingers of a moving hand look now and then like another letter's."""
         random = self._random
-        other = pool.near(self.pose, random, among=4)
+        other = pool.near(self.pose, random, among=60)
         fingers = np.repeat([False, *(random.random(5) < 0.6)], (1, 4, 4, 4, 4, 4))[:, None]
         self._shift(
             steps, (other - self.pose) * fingers * random.random((steps.stop - steps.start, 1, 1)) ** 2
