@@ -32,22 +32,23 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 @contextlib.contextmanager
-def replacing(path: Path, mode: int | None = None) -> Iterator[Path]:
+def replacing(path: Path, is_users_own: bool = False) -> Iterator[Path]:
     """An empty file to fill, which then replaces `path`. Readers see all of the old content or of the new.
 
-    Without a `mode`, whoever may read or write the folder may do the same to the file, whatever the umask.
+    Whoever may read or write the folder may do the same to the file, whatever the umask. One that
+    `is_users_own` is for its owner alone, and safe from `remove_unfinished`.
     An `OSError` about the new file names `path`, and leaves the old content in place.
     """
     unfinished = None
     try:
         make_folder(path.parent)
-        descriptor, name = tempfile.mkstemp(_UNFINISHED, ".", path.parent)
+        descriptor, name = tempfile.mkstemp(".partial" if is_users_own else _UNFINISHED, ".", path.parent)
         os.close(descriptor)
         unfinished = Path(name)
         yield unfinished
         with unfinished.open("r+b") as file:
             with contextlib.suppress(PermissionError):  # a memory stick keeps no modes
-                unfinished.chmod(mode or path.parent.stat().st_mode & 0o664)
+                unfinished.chmod(0o600 if is_users_own else path.parent.stat().st_mode & 0o664)
             os.fsync(file.fileno())
         rename(unfinished, path)
     except OSError as error:

@@ -58,9 +58,9 @@ def screen(page: Page, address: str, down: int = 0, whole: bool = False) -> Imag
     return Image.open(io.BytesIO(page.screenshot(full_page=whole))).convert("RGB")
 
 
-def save_side_by_side(screens: list[Image.Image], path: Path) -> None:
+def save_side_by_side(screens: list[Image.Image], path: Path, ground: str = "#8791a3") -> None:
     size = sum(each.width + GAP for each in screens) + GAP, max(each.height for each in screens) + 2 * GAP
-    sheet, left = Image.new("RGB", size, "#8791a3"), GAP
+    sheet, left = Image.new("RGB", size, ground), GAP
     for each in screens:
         sheet.paste(each, (left, GAP))
         left += each.width + GAP
@@ -95,7 +95,9 @@ def main() -> None:
                 save_side_by_side(screens, args.folder / "console-others.png")
             page.set_viewport_size({"width": 760, "height": 100})
             page.emulate_media(media="print")
-            save_side_by_side([screen(page, f"{site}/results/print", whole=True)], args.folder / "report.png")
+            save_side_by_side(
+                [screen(page, f"{site}/results/print", whole=True)], args.folder / "report.png", "white"
+            )
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def parse_class_list(content: bytes, name: str) -> ClassList:
     elif sheet.header and all(len(row.filled) <= 2 for row in sheet.rows):
         # One column, in which a Spanish Excel does not quote `García, Ana`.
         rows = [
-            Row(row.line, [", ".join(names)]) if len(names := _names_in(row)) == 2 else row
+            Row(row.line, [", ".join(parts)]) if len(parts := _names_in(row)) == 2 else row
             for row in sheet.rows
         ]
         entries, notes = _from_list(rows if len(rows) > 1 else sheet.rows, name)

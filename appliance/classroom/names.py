@@ -1,5 +1,6 @@
-"""Pupils' names: how they are cleaned, compared and sorted."""
+"""The names of pupils and weeks: how they are cleaned, compared and sorted."""
 
+import functools
 import unicodedata
 
 from appliance.errors import FingerspellError
@@ -17,6 +18,7 @@ def clean_name(name: str) -> str:
     return cleaned
 
 
+@functools.lru_cache(4096)
 def plain(name: str) -> str:
     """What stays of a name without letter case and accents. Ñ is a letter, and sorts after N.
 

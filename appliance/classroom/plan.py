@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from appliance.classroom.names import plain
 
 MOST_WEEKS = 200
-LONGEST_WEEK_NAME = 60
 
 
 @dataclass(frozen=True, slots=True)

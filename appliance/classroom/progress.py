@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from appliance.classroom import database
-from appliance.classroom.database import ProgressBusyError, ProgressDamagedError, ProgressError
+from appliance.classroom.database import ProgressBusyError, ProgressError
 from appliance.classroom.names import clean_name, plain
 from appliance.classroom.plan import Plan
 from appliance.classroom.roster import Pupil, Roster
@@ -21,7 +21,6 @@ __all__ = [
     "Outcome",
     "Progress",
     "ProgressBusyError",
-    "ProgressDamagedError",
     "ProgressError",
     "Pupil",
     "Standing",
@@ -215,13 +214,16 @@ class Progress:
         )
 
     def tallies(
-        self, name: str, last: int | None = None, activity: str | None = None, week: str | None = None
+        self,
+        pupil: Pupil | str,
+        last: int | None = None,
+        activity: str | None = None,
+        week: str | None = None,
     ) -> dict[str, dict[str, Tally]]:
         """By alphabet and letter, wherever the pupil has tried: all of the tries, or the `last` few."""
+        listed = self.find(pupil) if isinstance(pupil, str) else pupil
         with self.opened() as connection:
-            return letter_tallies(
-                connection, _listed(Roster(connection), name), Selection(last, activity, week)
-            )
+            return letter_tallies(connection, listed, Selection(last, activity, week))
 
 
 def _listed(roster: Roster, name: str) -> Pupil:

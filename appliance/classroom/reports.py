@@ -1,4 +1,4 @@
-"""The class's results for a terminal, a spreadsheet and a printer, in the language being spoken."""
+"""The class's results for a terminal and a spreadsheet, in the language being spoken."""
 
 import csv
 import datetime
@@ -72,7 +72,7 @@ def as_text(report: Report, width: int) -> str:
         lines += [f"{_('Class progress')}: {results.alphabet.titles[spoken_language()]}"]
         lines += [
             *textwrap.wrap(report.scope, width),
-            _("Percent right at the first try (·: not practised)."),
+            _("Percent right at the first try. A dot means not practised."),
             "",
         ]
         for part in _fitting(widths, width - name_width):
@@ -102,13 +102,6 @@ def as_csv(report: Report) -> bytes:
                 counts = tally.right, tally.missed, tally.skipped, tally.percent_right
                 writer.writerow([*names, *counts, _sign(made), tally.asked, tally.right_at_first])
     return content.getvalue().encode("utf-8-sig")
-
-
-def as_page(report: Report) -> bytes:
-    """One HTML file that needs no other, and runs no script."""
-    from appliance.classroom.templating import environment
-
-    return environment().get_template("report.html").render(report=report).encode()
 
 
 def _fitting(widths: list[int], room: int) -> list[slice]:

@@ -77,8 +77,7 @@ def gather(
     find_alphabet: Callable[[str], Alphabet],
 ) -> list[Results]:
     """One for each alphabet that was practised, or else for the usual one, which comes first."""
-    with progress.opened() as connection:
-        tallies = {pupil.name: sums.letter_tallies(connection, pupil, selection) for pupil in pupils}
+    tallies = {pupil.name: progress.tallies(pupil, **vars(selection)) for pupil in pupils}
     names = {name for by_alphabet in tallies.values() for name in by_alphabet} or {usual_alphabet}
     gathered = []
     for name in sorted(names, key=lambda name: (name != usual_alphabet, name)):

@@ -16,7 +16,6 @@ LARGEST_BYTES = 2**20
 MOST_CELLS = 100_000
 MOST_COLUMNS = 250  # in a table; a plain list may run along one line
 MOST_TITLE_ROWS = 15  # a school's letterhead
-NUMBER_HEADING = re.compile(r"|n[or]?|n[ur]m|nro|numero|number|id|n [lp]|(n[or]?|num|numero) (de )?lista")
 _DOCUMENTS = {
     b"{\\rtf": N_("this is rich text; choose Format > Make Plain Text in TextEdit, or save it as .txt"),
     b"PK\x03\x04": N_("this is a spreadsheet or document; save it as CSV or plain text"),

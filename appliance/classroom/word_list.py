@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.alphabets import Alphabet, MissingSignError
-from appliance.classroom.names import plain
-from appliance.classroom.plan import LONGEST_WEEK_NAME, MOST_WEEKS, Week
+from appliance.classroom.names import clean_name, plain
+from appliance.classroom.plan import MOST_WEEKS, Week
 from appliance.classroom.sheets import ListError, listed, shortened
 from appliance.classroom.word_sheet import Entry, find_words
+from appliance.errors import FingerspellError
 from appliance.files import write_atomically
 from appliance.translation import _
 
@@ -65,18 +66,6 @@ def parse_letters(text: str, alphabet: Alphabet) -> tuple[str, ...]:
     return tuple(dict.fromkeys(letters))
 
 
-def clean_week_name(name: str) -> str:
-    cleaned = " ".join(unicodedata.normalize("NFC", name).split())
-    if not (cleaned.isprintable() and 0 < len(cleaned) <= LONGEST_WEEK_NAME):
-        message = _(
-            "{name!r}: a name must be 1 to {most} printable characters",
-            name=name[:80],
-            most=LONGEST_WEEK_NAME,
-        )
-        raise ListError(message)
-    return cleaned
-
-
 def store_words(path: Path, words: list[str]) -> None:
     write_atomically(path, "".join(f"{word}\n" for word in words).encode())
 
@@ -108,13 +97,20 @@ def _weeks(entries: list[Entry], name: str, alphabet: Alphabet) -> list[Week]:
             letters = parse_letters(",".join(entry.text for entry in own if entry.is_letters), alphabet)
         except MissingSignError as error:
             raise ListError(f"{name}: {shortened(own[0].week)}, {error}") from error
-        weeks.append(Week(clean_week_name(own[0].week), letters, tuple(_words(own))))
+        weeks.append(Week(_week_name(own[0], name), letters, tuple(_words(own))))
     numbered = [re.fullmatch(r"(\D+?)\s*(\d{1,3})", plain(week.name)) for week in weeks]
     if (
         all(numbered) and len({parts[1] for parts in numbered if parts}) == 1
     ):  # the sheet may be sorted by word
         weeks.sort(key=lambda week: int(re.sub(r"\D", "", week.name)))
     return weeks
+
+
+def _week_name(entry: Entry, name: str) -> str:
+    try:
+        return clean_name(entry.week)
+    except FingerspellError as error:
+        raise ListError(f"{name}: " + _("line {line}, {fault}", line=entry.line, fault=error)) from error
 
 
 def _fault(word: str, alphabet: Alphabet) -> str:

@@ -14,8 +14,9 @@ _WEEK_NAME = re.compile(
     r"(?i)(?:semana|week|sem\.?|wk\.?)\s*(?:#|n[o°º]\.?)?\s*\d+|\d+\s*(?:ra|da|ta|[aª])\.? semana"
 )
 _TITLE = re.compile(r"\b(palabras?|words?|vocabulario|vocabulary|lista|list|grado|grade|grupo|escuela)\b")
+_NUMBER_HEADING = r"|n[or]?|num|nro|numero|number|id|n [lp]|(n[or]?|num|numero) (de )?lista"
 _NUMBERS = ("numero", "numeros", "number", "numbers")
-_OTHER_HEADINGS = re.compile(
+_OTHER_HEADINGS = (
     "(tema|topic|theme|categor|campo|materia|subject|asignatura|significado|meaning|defini|descrip|traduc|"
     "translat|ingles|english|espanol|spanish|not[ae]|observ|coment|comment|nivel|level|dificultad|difficulty|"
     "grad[oe]|grupo|group|fecha|date|ejemplo|example|imagen|image|picture|dibujo|tipo|type|unidad|unit|"
@@ -65,7 +66,7 @@ def _kind(cell: str) -> _Kind:
         _Kind.WORDS: rf"{_WORDS}( ?\d+| list)?",
         _Kind.WEEK: r"((no|num|numero)( de)? )?(semanas?|weeks?|sem)( no| number)?",
         _Kind.LETTERS: r"(new )?(letras?|letters?)( nuevas)?",
-        _Kind.NUMBER: sheets.NUMBER_HEADING,
+        _Kind.NUMBER: _NUMBER_HEADING,
         _Kind.OTHER: _OTHER_HEADINGS,
         _Kind.ABOUT_WORDS: rf"{_WORDS} .*|.* {_WORDS}",
     }

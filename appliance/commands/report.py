@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from appliance.classroom import reports
+from appliance.classroom import report_page, reports
 from appliance.classroom.progress import Progress
 from appliance.classroom.sums import Selection
 from appliance.commands.terminal import STANDARD_STREAM, warn
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     report = results.report(home, question, language := args.language or results.report_language(home))
     warn(results.unsaved_warning(home))
     with speaking(language):
-        for target, form in ((args.csv, reports.as_csv), (args.html, reports.as_page)):
+        for target, form in ((args.csv, reports.as_csv), (args.html, report_page.as_page)):
             if target == STANDARD_STREAM:
                 sys.stdout.buffer.write(form(report))
             elif target:

@@ -8,7 +8,7 @@ from flask import Flask, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from appliance.classroom import templating
+from appliance.classroom import report_page
 from appliance.console.access import LARGEST_FORM_BYTES, LARGEST_UPLOAD_BYTES, Access
 from appliance.console.pages import backups, models, plan, pupils, results, station
 from appliance.console.visits import Visits
@@ -35,12 +35,12 @@ def create_app(home: Home, key: str = "", visits: Visits | None = None) -> Flask
     )
     app.jinja_options = {
         "loader": jinja2.ChoiceLoader(
-            [jinja2.PackageLoader(__package__), jinja2.FileSystemLoader(templating.FOLDER)]
+            [jinja2.PackageLoader(__package__), jinja2.FileSystemLoader(report_page.FOLDER)]
         ),
         "trim_blocks": True,
     }
     app.jinja_env.globals.update(
-        templating.GLOBALS,
+        report_page.GLOBALS,
         activity_name=activity_name,
         station_name=socket.gethostname(),
         has_password=not key,

@@ -16,12 +16,12 @@ from appliance.devices.fault import explain
 from appliance.errors import DeviceError, FingerspellError
 from appliance.reading.classifier import Classifier
 from appliance.station.equipment import NOT_READY, SCREENS, displays_of
-from appliance.station.findings import Finding, check_power
+from appliance.station.findings import Finding, check_power, in_plain_words
 from appliance.station.home import OVERLAY_WARNING, Home, is_overlaid
 from appliance.station.model_store import ModelStore
 from appliance.station.settings import Settings, salvage_settings
 from appliance.station.status import Status, read_status
-from appliance.translation import _, ngettext
+from appliance.translation import _, ngettext, spoken_language
 from appliance.vision.tracker import open_tracker
 
 
@@ -129,7 +129,9 @@ def _told(name: str, status: Status | None) -> Finding | None:
         return None
     for kind, message in status.faults.items():
         if kind.partition("_")[0] == name:
-            return Finding(name, "fault", message.removeprefix(f"{name}: "))
+            # The daemon speaks the language that it started in, which is English unless it was told.
+            summary = in_plain_words(kind) if spoken_language() != "en" else ""
+            return Finding(name, "fault", f"{summary} {message.removeprefix(f'{name}: ')}".lstrip())
     if name == "speech" or (name in SCREENS and status.devices[name] in NOT_READY):
         return None  # it has not tried yet, or has stopped saying why
     return Finding(name, "ok", status.devices[name])

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from appliance.activities.view import Fault
 from appliance.devices import board
-from appliance.translation import N_, _
+from appliance.screens import texts
+from appliance.translation import N_, _, spoken_language
 
 HOT_CELSIUS = 80  # where a Pi 4 starts to slow itself
 _PARTS = (
@@ -35,6 +37,14 @@ class Finding:
 
 def part_name(part: str) -> str:
     return _(part) if part in _PARTS else part
+
+
+def in_plain_words(kind: str) -> str:
+    """A running station's fault as its screens put it, or "" if their advice is only to run a command."""
+    fault, language = Fault.__members__.get(kind.upper()), spoken_language()
+    if fault is None or "fingerspell" in (remedy := texts.remedy(fault, language)):
+        return ""
+    return f"{texts.fault(fault, language)}. {remedy}."
 
 
 def check_power() -> Iterator[Finding]:

@@ -26,7 +26,7 @@ def save_backup(home: Home, path: Path, class_only: bool = False) -> None:
     path.parent.stat()
     if path.exists() and not (path.is_file() and (is_backup(path) or not path.stat().st_size)):
         raise BackupError(_("{path}: something else has that name; choose another", path=path))
-    with files.replacing(path, mode=0o600) as unfinished, unfinished.open("wb") as file:
+    with files.replacing(path, is_users_own=True) as unfinished, unfinished.open("wb") as file:
         pack(home, file, class_only)
 
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from appliance.alphabets import Alphabet
+from appliance.classroom.names import clean_name
 from appliance.classroom.plan import MOST_WEEKS, Plan, Week
-from appliance.classroom.progress import Progress, ProgressDamagedError
+from appliance.classroom.progress import Progress, ProgressBusyError, ProgressError
 from appliance.classroom.sheets import listed
 from appliance.classroom.word_list import (
     WordList,
-    clean_week_name,
     parse_letters,
     parse_words,
     store_words,
@@ -67,7 +67,7 @@ def this_week(home: Home) -> Week:
 def save_week(home: Home, name: str, letters: str, words: str, replacing: str | None = None) -> Receipt:
     """Add a week, or change the one called `replacing`. The first week of a plan becomes the current one."""
     alphabet = _alphabet(home, None)
-    name = clean_week_name(name)
+    name = clean_name(name)
     word_list = parse_words(words.encode(), name, alphabet) if words.strip() else WordList([], [], [])
     week = Week(name, parse_letters(letters, alphabet), tuple(word_list.words))
     if not (week.letters or week.words):
@@ -131,10 +131,12 @@ def _alphabet(home: Home, name: str | None) -> Alphabet:
 
 
 def _plan_if_sound(progress: Progress) -> Plan:
-    """A damaged progress file must not keep a teacher from the plain list."""
+    """A damaged or closed progress file must not keep anyone from the plain list."""
     try:
         return progress.plan()
-    except ProgressDamagedError:
+    except ProgressBusyError:
+        raise
+    except ProgressError:
         return Plan()
 
 

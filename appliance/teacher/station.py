@@ -5,13 +5,11 @@ import os
 import subprocess
 import sys
 
-from appliance.activities.view import Fault
 from appliance.classroom.clock import trusted_time
 from appliance.classroom.progress import Progress
 from appliance.devices import board
 from appliance.errors import FingerspellError
-from appliance.screens import texts
-from appliance.station.findings import Finding, check_power
+from appliance.station.findings import Finding, check_power, in_plain_words
 from appliance.station.home import OVERLAY_WARNING, Home, is_overlaid
 from appliance.station.settings import salvage_settings
 from appliance.station.status import read_status
@@ -20,17 +18,7 @@ from appliance.teacher.results import unsaved_warning
 from appliance.translation import _, spoken_language
 
 CHECK_SECONDS = 120
-# The screens' remedy for these is a command, which a teacher with a phone cannot run.
-_PLAIN_REMEDIES = {
-    "camera",
-    "camera_stalled",
-    "camera_stuck",
-    "oled",
-    "hdmi",
-    "no_model",
-    "model",
-    "card_read_only",
-}
+SLOWEST_FPS = 5  # a fluent letter lasts about a fifth of a second
 
 
 def health(home: Home) -> list[Finding]:
@@ -101,20 +89,13 @@ def _running(home: Home) -> list[Finding]:
         return [Finding("station", "fault", _("The station is not running. Switch it off and on."))]
     if status is None:
         return [Finding("station", "note", _("not running; start it with: fingerspell run"))]
+    if not status.faults and not status.idle and 0 < status.fps < SLOWEST_FPS:
+        return [Finding("station", "note", _("The station is reading slowly, and may miss quick letters."))]
     if not status.faults:
         message = _(
-            "All is well. It reads {alphabet} with the model {model}, at {fps:.0f} pictures a second.",
+            "All is well. It reads {alphabet} with the model {model}.",
             alphabet=status.alphabet.upper(),
             model=status.model,
-            fps=status.fps,
         )
         return [Finding("station", "ok", message)]
-    return [Finding(kind, "fault", _in_plain_words(kind, detail)) for kind, detail in status.faults.items()]
-
-
-def _in_plain_words(kind: str, detail: str) -> str:
-    if not (fault := Fault.__members__.get(kind.upper())):
-        return detail
-    language = spoken_language()
-    remedy = texts.remedy(fault, language) + "." if kind in _PLAIN_REMEDIES else detail
-    return f"{texts.fault(fault, language)}. {remedy}"
+    return [Finding(kind, "fault", in_plain_words(kind) or detail) for kind, detail in status.faults.items()]

@@ -129,7 +129,7 @@ def test_a_teachers_week(phone, spreadsheet, other_stations, tmp_path):
 
     tap("Resultados")
     assert "1 de 31 alumnos" in phone.inner_text("#words")
-    assert "25% de aciertos; suelen hacer la N" in phone.inner_text("#next")
+    assert "25% de aciertos; se confunde con la N" in phone.inner_text("#next")
     with phone.expect_download() as download:
         phone.get_by_text("Descargar CSV").tap()
     with download.value.path().open(encoding="utf-8-sig") as file:

@@ -1,9 +1,7 @@
-"""Jinja, set up for the printed report and for the console's pages, which build on its templates."""
+"""The report to print. The console's pages build on its templates."""
 
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from appliance import translation
 from appliance.classroom import reports, results
@@ -22,7 +20,12 @@ GLOBALS: dict[str, Any] = {
 }
 
 
-def environment() -> jinja2.Environment:
-    made = jinja2.Environment(loader=jinja2.FileSystemLoader(FOLDER), autoescape=True, trim_blocks=True)
-    made.globals.update(GLOBALS)
-    return made
+def as_page(report: reports.Report) -> bytes:
+    """One HTML file that needs no other, and runs no script."""
+    import jinja2  # the other forms of the report should not wait for it
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER), autoescape=True, trim_blocks=True
+    )
+    environment.globals.update(GLOBALS)
+    return environment.get_template("report.html").render(report=report).encode()
