@@ -6,10 +6,12 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+from appliance.alphabets import shipped_alphabet
 from studies.measure import measure
-from training.commands.train import default_cache
+from training.cache import default_cache
+from training.request import Request
 from training.sources import Source, find_sources, left_out
-from training.train import Request, train
+from training.train import train
 
 ON_NEW_SIGNERS = {"1": 67.56, "2": 59.82, "3": 72.32, "4": 54.76, "5": 83.63}
 ON_KAGGLE = 99.12
@@ -18,7 +20,7 @@ ON_KAGGLE = 99.12
 def first_paper(photos: list[Source], out: Path) -> Iterator[str]:
     test = frozenset(left_out("lsm", "test"))
     for network, published in ON_NEW_SIGNERS.items():
-        model = train(photos, Request("lsm", default_cache(), network, leave_out=test))
+        model = train(photos, Request(shipped_alphabet("lsm"), default_cache(), network, leave_out=test))
         ours = measure(
             model, (photo for photo in photos if photo.signer in test), out / f"architecture-{network}"
         )
@@ -31,7 +33,7 @@ def second_paper(photos: list[Source], out: Path) -> Iterator[str]:
     kaggle = [photo for photo in photos if photo.signer.startswith("kaggle/")]
     random.Random(0).shuffle(kaggle)
     tenth = len(kaggle) // 10  # training holds back a ninth of the rest, which makes 80/10/10
-    request = Request("asl", default_cache(), "landmark-cnn", leave_out=test)
+    request = Request(shipped_alphabet("asl"), default_cache(), "landmark-cnn", leave_out=test)
     model = train(kaggle[tenth:], dataclasses.replace(request, any_terms=True, every_label=True))
     yield _row("Landmark CNN, Kaggle's own tenth", ON_KAGGLE, measure(model, kaggle[:tenth], out / "kaggle"))
     yield _row("The same file, new signers", None, measure(model, strangers, out / "kaggle-strangers"))

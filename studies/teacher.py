@@ -22,8 +22,9 @@ from appliance.vision.hand import Hand
 from appliance.vision.tracker import LiteTracker
 from training.public import is_textbook
 from training.recording.cutout import crop_round, cut_out
+from training.request import Request
 from training.sources import Source, find_sources, left_out
-from training.train import Request, train
+from training.train import train
 
 LEAST_PHOTOS = 2  # of a letter
 MOST_PHOTOS = 60  # of a letter; `record` takes 30
@@ -63,7 +64,9 @@ def _adapted(base: Model, recorded: Sequence[Seen]) -> tuple[Model, float]:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 cv2.imwrite(str(path), cut_out(*crop_round(pixels, hand)))
         started = time.process_time()
-        model = train(find_sources([Path(folder)]), Request(base.alphabet, Path(folder, "cache"), base=base))
+        model = train(
+            find_sources([Path(folder)]), Request(base.manual_alphabet, Path(folder, "cache"), base=base)
+        )
         return model, time.process_time() - started
 
 

@@ -24,6 +24,7 @@ from appliance.screens import paint
 from appliance.vision.hand import FINGERS
 from appliance.vision.tracker import open_tracker
 from training import skeleton
+from training.alphabets.poses import average
 from training.sources import find_sources, left_out
 
 # Those whose terms let their averages be published.
@@ -48,16 +49,6 @@ def track(data: Path, alphabet: str) -> dict[str, np.ndarray]:
         chosen = paths[:: max(len(paths) // PHOTOS_A_SIGNER, 1)][:PHOTOS_A_SIGNER]
         poses[letter] += [hand.pose for path in chosen if (hand := tracker.find(load_picture(path)))]
     return {letter: np.array(found) for letter, found in poses.items() if found}
-
-
-def average(poses: np.ndarray) -> np.ndarray:
-    """The mean of the half that agree best, which drops mirrored variants, wrong hands and wrong labels."""
-    flat = poses[..., :2] - poses[..., :2].mean(axis=1, keepdims=True)
-    sizes = np.linalg.norm(flat, axis=(1, 2), keepdims=True)
-    apart = np.linalg.norm((flat / sizes)[:, None] - flat / sizes, axis=(2, 3))
-    typical = np.median(apart, axis=1).argmin()
-    kept = np.argsort(apart[typical])[: (len(poses) + 1) // 2]
-    return (poses / sizes)[kept].mean(axis=0) * np.median(sizes[kept])
 
 
 def mend(angles: np.ndarray, turn: Rotation, mending: Mending) -> np.ndarray:

@@ -1,16 +1,22 @@
-"""From sources to a model: check them, track them, and train by the recipe asked for."""
+"""From sources to a model: check them, track them, train by the recipe asked for, and add the alphabet."""
 
+import collections
 import dataclasses
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from appliance.alphabets import load_alphabet
+import numpy as np
+
+from appliance.alphabets import Alphabet
 from appliance.errors import FingerspellError
 from appliance.reading.model import Model
 from appliance.sighting import NOTHING
 from training.adapt import adapt
+from training.alphabets import assembly
+from training.alphabets.checks import misread_letters
+from training.alphabets.recorded_strokes import Moves, find_moves
+from training.alphabets.weights import with_weights
 from training.card import make_card
 from training.curriculum import Curriculum, in_order, not_letters
 from training.examples.example import Example
@@ -18,76 +24,119 @@ from training.examples.gather import Survey, survey, track_all
 from training.examples.tracking import CachedTracker
 from training.networks import DEFAULT
 from training.networks.head import head_of
-from training.public import may_teach
-from training.signers import may_include
+from training.public import public_source
+from training.request import Request, is_named
 from training.sources import Source
 
 FEW_EXAMPLES = 10
-
-
-@dataclass(frozen=True)
-class Request:
-    alphabet: str
-    cache: Path
-    network: str = DEFAULT
-    base: Model | None = None
-    leave_out: frozenset[str] = frozenset()
-    """Signers, sources and kinds of gesture that are not learned from."""
-    validate: frozenset[str] = frozenset()
-    """The same, but scored after every epoch."""
-    epochs: int | None = None
-    seed: int = 0
-    any_terms: bool = False
-    every_label: bool = False
-    """Keep one instant of a moving letter as a class, as the second paper does."""
-
-    @property
-    def joined(self) -> bool:
-        return self.network == DEFAULT and not self.base
-
-    def objection(self, alphabet: str, signer: str, label: str, gesture: str) -> str:
-        if alphabet != self.alphabet and not self.joined:
-            return f"not {self.alphabet.upper()}"
-        if _named(signer, self.leave_out):
-            return "left out"
-        if not (self.any_terms or may_teach(signer, label)):
-            return "for measuring only (--any-terms uses them)"
-        moving = label in load_alphabet(alphabet).moving_letters and not self.every_label
-        if moving and not (self.joined and label in not_letters(load_alphabet(alphabet))):
-            return "one instant of a moving letter"
-        return f"not a label of {self.base.name}" if self.base and label not in self.base.labels else ""
+FEW_STROKES = 4
 
 
 def train(sources: Sequence[Source], request: Request) -> Model:
     if request.base:
-        head_of(bytearray(request.base.network), request.base)  # refuse before the slow part
-    found = survey(sources, request.alphabet, request.objection)
-    if request.base or request.network.isdigit():
-        found.skipped["landmark rows, which have no picture"] += len(found.rows)
-        found.rows.clear()
-    _report(found, request)
+        head_of(request.base)  # refuse before the slow part
+    moves = find_moves(sources, request) if request.network == DEFAULT else Moves()
+    request = dataclasses.replace(request, moving=request.moving | {*moves.strokes})
+    found = _survey(sources, moves, request)
     tracker = CachedTracker(request.cache)
     examples, handless = track_all(found, tracker, varied=request.network == DEFAULT)
     _say_some([f"{source.path}: no hand found" for source in handless if source.label != NOTHING])
-    unseen = [e for e in examples if e.gesture and _named(e.gesture, request.leave_out)]
-    held = [e for e in examples if _named(e.signer, request.validate)]
+    unseen = [e for e in examples if e.gesture and is_named(e.gesture, request.leave_out)]
+    held = [e for e in examples if is_named(e.signer, request.validate)]
     aside = {*unseen, *held}
     examples = [example for example in examples if example not in aside]
-    curriculum = _curriculum(examples, request)
+    hands = _hands_by_letter(examples, request.alphabet.name)
+    alphabet = assembly.with_still_letters(request, hands)
 
     if request.base:
-        model, facts = adapt(request.base, examples, request.seed), {"note": "Adapted to its last signers."}
+        model, alphabet = _adapted(request.base, request, alphabet, examples)
+        facts: dict[str, Any] = {"note": "Adapted to its last signers."}
     elif request.joined:
         from training.recipe import Material, train_default
 
-        material = Material(curriculum, examples, held, unseen)
-        model, facts = train_default(request.alphabet, material, tracker, request.epochs, request.seed)
+        material = Material(_curriculum(examples, request, alphabet), examples, held, unseen)
+        model, facts = train_default(alphabet.name, material, tracker, request.epochs, request.seed)
         facts["note"] = _note(request)
     else:
-        model, facts = _plain(request, curriculum, examples, held)
+        model, facts = _plain(request, _curriculum(examples, request, alphabet), examples, held)
+    model = _carrying(model, alphabet)
+    if moves.strokes:
+        alphabet = assembly.with_movements(model, request, moves.strokes)
+    model = _carrying(model, with_weights(alphabet, request, hands, moves.strokes))
+    if request.network == DEFAULT:
+        _say_some([*misread_letters(model, hands, request.base)])
+
+    used = [*(source for source, _ in found.pictured), *found.tables, *moves.sources]
+    used = [
+        s
+        for s in used
+        if not (is_named(s.signer, request.validate) or is_named(s.gesture or s.signer, request.leave_out))
+    ]
     earlier = request.base.card if request.base else {}
-    card = make_card(examples, model.labels, request.alphabet, earlier, seed=request.seed, **facts)
-    return dataclasses.replace(model, card=card)
+    return dataclasses.replace(
+        model, card=make_card(examples, used, model, earlier, seed=request.seed, **facts)
+    )
+
+
+def _survey(sources: Sequence[Source], moves: Moves, request: Request) -> Survey:
+    """The still letters' data, with a report on all of the data."""
+    name = request.alphabet.name
+    words = {source for source in sources if source.kind == "clip" and source.label in moves.words}
+    found = survey([source for source in sources if source not in {*words, *moves.sources}], request)
+    found.skipped["clips of words (--moving learns one as a letter)"] += len(words)
+    if request.base or request.network.isdigit():
+        found.skipped["landmark rows, which have no picture"] += len(found.rows)
+        found.rows.clear()
+        found.tables.clear()
+    _say_some([*found.unreadable, *moves.remarks])
+    for reason, count in (+found.skipped).items():
+        _say(f"skipping {count}: {reason}")
+    counts = found.counts(name)
+    if not (counts or (request.base and (moves.strokes or request.without))):
+        raise FingerspellError(
+            f"nothing to learn {name.upper()} from; give folders such as LETTER/1.jpg or "
+            "SIGNER/LETTER/1.jpg, or name another --alphabet"
+        )
+    if unmade := request.moving - {*moves.strokes, *request.alphabet.movements, *request.without}:
+        _say(f"leaving out {', '.join(sorted(unmade))}: no stroke or clip shows the movement")
+    expected = in_order(
+        request.alphabet, [*counts, *(() if request.base else request.alphabet.still_letters)]
+    )
+    few = [f"{label} ({counts[label]})" for label in expected if counts[label] < FEW_EXAMPLES]
+    if few:
+        _say(f"fewer than {FEW_EXAMPLES} examples of {', '.join(few)}; record more to read them well")
+    if few := [f"{sign} ({len(own)})" for sign, own in moves.strokes.items() if len(own) < FEW_STROKES]:
+        _say(f"fewer than {FEW_STROKES} strokes of {', '.join(few)}; record more to read them well")
+    return found
+
+
+def _hands_by_letter(examples: Sequence[Example], alphabet: str) -> Mapping[str, np.ndarray]:
+    poses = collections.defaultdict(list)
+    for example in examples:
+        if example.alphabet == alphabet:
+            poses[example.label] += [hand.pose for hand in example.hands]
+    return {label: np.array(own) for label, own in poses.items()}
+
+
+def _carrying(model: Model, alphabet: Alphabet) -> Model:
+    return dataclasses.replace(model, alphabet=alphabet.name, own_alphabet=alphabet)
+
+
+def _adapted(
+    base: Model, request: Request, alphabet: Alphabet, examples: Sequence[Example]
+) -> tuple[Model, Alphabet]:
+    recorded = {example.label for example in examples}
+    kept = {label for label in base.labels if label not in request.without | request.moving}
+    labels = in_order(alphabet, [*kept, *recorded])
+    if len(labels) < 3:
+        raise FingerspellError(
+            f"{alphabet.name.upper()} needs at least two still letters; give less --without"
+        )
+    if not examples and labels == base.labels:
+        return base, alphabet
+    replaced = recorded if request.is_new else ()
+    model, heirs = adapt(base, examples, labels, replaced, request.seed)
+    return model, assembly.with_heirs(alphabet, request.alphabet, heirs)
 
 
 def _plain(
@@ -102,52 +151,33 @@ def _plain(
         request.network, curriculum, examples, held, request.epochs, request.seed, folder
     )
     name = f"Architecture {request.network}" if request.network.isdigit() else "Landmark CNN"
-    model = Model("the new model", network, request.alphabet, curriculum.labels[request.alphabet])
+    model = Model("the new model", network, request.alphabet.name, curriculum.labels[request.alphabet.name])
     return model, {"network": name, "note": _note(request), "history": history}
 
 
-def _curriculum(examples: Sequence[Example], request: Request) -> Curriculum:
-    labels = {}
-    for name in sorted({example.alphabet for example in examples} - {""} | {request.alphabet}):
+def _curriculum(examples: Sequence[Example], request: Request, own: Alphabet) -> Curriculum:
+    alphabets, labels = request.alphabets | {own.name: own}, {}
+    for name, alphabet in sorted(alphabets.items()):
         found = {example.label for example in examples if example.alphabet == name}
         labels[name] = in_order(
-            load_alphabet(name),
-            [*found - {NOTHING, *not_letters(load_alphabet(name))}] if request.joined else [*found],
+            alphabet, [*found - {NOTHING, *not_letters(alphabet)}] if request.joined else [*found]
         )
-    if len(labels[request.alphabet]) < (1 if request.base else 2):
+    if len(labels[own.name]) < 2:
         raise FingerspellError(
-            f"hands were found for {len(labels[request.alphabet])} letters of {request.alphabet.upper()}; "
+            f"hands were found for {len(labels[own.name])} letters of {own.name.upper()}; "
             "give folders such as LETTER/1.jpg or SIGNER/LETTER/1.jpg, with a whole hand in each picture"
         )
     labels = {name: known for name, known in labels.items() if known}
-    return Curriculum(labels, {name: load_alphabet(name) for name in labels})
+    return Curriculum(labels, {name: alphabets[name] for name in labels})
 
 
 def _note(request: Request) -> str:
-    if aside := sorted(request.leave_out | request.validate):
-        return f"Trained without {', '.join(aside)}."
-    return "Trained on everyone in its data, so its own accuracy cannot be measured on them."
-
-
-def _named(signer: str, names: frozenset[str]) -> bool:
-    return any(may_include(signer, name) for name in names)
-
-
-def _report(found: Survey, request: Request) -> None:
-    _say_some(found.unreadable)
-    for reason, count in (+found.skipped).items():
-        _say(f"skipping {count}: {reason}")
-    counts = found.counts(request.alphabet)
-    if not counts:
-        raise FingerspellError(
-            f"nothing to learn {request.alphabet.upper()} from; give folders such as LETTER/1.jpg or "
-            "SIGNER/LETTER/1.jpg, or name another --alphabet"
-        )
-    expected = in_order(
-        load_alphabet(request.alphabet), [*counts, *load_alphabet(request.alphabet).still_letters]
-    )
-    if few := [f"{label} ({counts[label]})" for label in expected if counts[label] < FEW_EXAMPLES]:
-        _say(f"fewer than {FEW_EXAMPLES} examples of {', '.join(few)}; record more to read them well")
+    """It names only the public data's signers."""
+    if not (aside := request.leave_out | request.validate):
+        return "Trained on everyone in its data, so its own accuracy cannot be measured on them."
+    named = sorted(name for name in aside if "/" in name and public_source(name))
+    others = [f"{len(aside) - len(named)} not named"] if len(aside) > len(named) else []
+    return f"Trained without {', '.join([*named, *others])}."
 
 
 def _say_some(messages: Sequence[str], most: int = 30) -> None:

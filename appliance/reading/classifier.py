@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from appliance.errors import ModelError
-from appliance.reading.model import Model
+from appliance.reading.model import FIRST_TRACKER, Model
 from appliance.translation import _
 from appliance.vision import annotate
 from appliance.vision.hand import Hand
@@ -31,6 +31,14 @@ class Classifier:
             ) from error
         shapes = [tuple(details["shape"][1:].tolist()) for details in self._network.inputs]
         self.inputs = _input_names(model, shapes)
+        if "features" in self.inputs and model.tracker != FIRST_TRACKER:
+            raise ModelError(
+                _(
+                    "{name}: it needs the tracker {tracker}; upgrade Fingerspell",
+                    name=model.name,
+                    tracker=model.tracker,
+                )
+            )
         classes = int(self._network.outputs[0]["shape"][-1])
         if classes != len(model.labels):
             raise ModelError(

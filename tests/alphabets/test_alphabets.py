@@ -19,7 +19,7 @@ def test_the_letters():
         assert all(alphabet.poses[letter].shape == (21, 3) for letter in alphabet.letters)
         for movement in alphabet.movements.values():
             assert movement.base in (None, *alphabet.still_letters)
-            assert set(movement.resembles) <= set(alphabet.letters)
+            assert set(movement.also_made_with) <= set(alphabet.letters)
 
 
 def test_an_alphabet_without_poses_cannot_be_drawn():

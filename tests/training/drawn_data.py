@@ -12,10 +12,12 @@ POSES = shipped_alphabet("lsm").poses
 
 
 def photo(letter, left=False, look=FILMED, background=WALL, palm_px=80, tilt=0.0, wrist=(200, 230)):
-    """400 × 300; with no letter, the empty room."""
+    """400 × 300; with no letter, the empty room. `letter` may also be a pose."""
     pixels = np.full((300, 400, 3), background, np.uint8)
-    if letter:
-        pose = Rotation.from_euler("z", tilt, degrees=True).apply(POSES[letter].copy())
+    if isinstance(letter, np.ndarray) or letter:
+        pose = Rotation.from_euler("z", tilt, degrees=True).apply(
+            np.array(POSES[letter] if isinstance(letter, str) else letter)
+        )
         draw_hand(pixels, place(pose, wrist, palm_px, left), left, look)
     return pixels
 

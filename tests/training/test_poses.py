@@ -1,20 +1,13 @@
 import cv2
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
 from appliance.alphabets import REST, shipped_alphabet
 from tools import poses
 from training import skeleton
+from training.alphabets.poses import average, in_own_frame
 
 LSM, ASL = shipped_alphabet("lsm").poses, shipped_alphabet("asl").poses
-
-
-def in_hand_frame(pose):
-    palm = [0, 1, 5, 9, 13, 17]
-    return Rotation.align_vectors(skeleton.landmarks(skeleton.RELAXED)[palm], pose[palm])[0].apply(
-        pose.copy()
-    )
 
 
 @pytest.mark.parametrize("name", ["lsm", "asl"])
@@ -30,13 +23,13 @@ def test_every_letter_is_one_solid_hand_with_the_same_bones(name):
 
 @pytest.mark.parametrize(("letter", "thumb_side", "far_side"), [("T", 6, 10), ("N", 10, 14), ("M", 14, 18)])
 def test_a_tucked_thumb_comes_out_after_the_right_finger(letter, thumb_side, far_side):
-    x = in_hand_frame(ASL[letter])[:, 0]
+    x = in_own_frame(ASL[letter])[:, 0]
     assert x[thumb_side] > x[4] > x[far_side] - 0.05
 
 
 @pytest.mark.parametrize("shapes", [LSM, ASL])
 def test_the_thumb_lies_over_the_fingers_in_s_and_the_fingers_cross_in_r(shapes):
-    s, r, u = (in_hand_frame(shapes[letter]) for letter in "SRU")
+    s, r, u = (in_own_frame(shapes[letter]) for letter in "SRU")
     assert s[4, 2] < s[5:, 2].min() - 0.1
     assert r[8, 0] < r[12, 0] - 0.1 and u[8, 0] > u[12, 0] + 0.1
 
@@ -48,7 +41,7 @@ def test_sideways_letters_point_to_the_signers_left():
 def test_the_average_ignores_mirrored_variants():
     noisy = LSM["G"] + np.random.default_rng(0).normal(0, 0.02, (20, 21, 3))
     noisy[:8] *= (-1, 1, 1)
-    assert np.abs(poses.average(noisy) - LSM["G"]).max() < 0.05
+    assert np.abs(average(noisy) - LSM["G"]).max() < 0.05
 
 
 def test_a_fit_recovers_a_hand_whose_depth_the_tracker_flattened():

@@ -1,10 +1,12 @@
 import json
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
+from appliance.alphabets import Alphabet, shipped_alphabet
 from appliance.commands import main
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
@@ -12,6 +14,9 @@ from appliance.reading.observer import Observer
 from appliance.vision.tracker import LiteTracker
 from tests.training.drawn_data import POSES, photo, save, save_film
 from training.examples.drawn import gesture_pictures
+from training.examples.gather import survey
+from training.request import Request
+from training.sources import find_sources
 
 SHAPES = {"l": "L", "V": "V", "N\u0303": "Y"}  # a new alphabet: each folder, and the handshape in it
 
@@ -52,7 +57,8 @@ def test_a_new_alphabet_needs_no_code(own_alphabet, fingerspell, tmp_path):
     assert json.loads(fingerspell("read", "--json", "--model", own_alphabet, tmp_path)[1])["text"] == "ÑLV"
     model = load_model(own_alphabet)
     assert (model.alphabet, model.labels) == ("mine", ("L", "Ñ", "V", "NOTHING"))
-    assert (model.card["signers"], len(model.card["history"]["val_loss"])) == (["one"], 4)
+    assert (model.card["private_signers"], len(model.card["history"]["val_loss"])) == (1, 4)
+    assert not re.search(r"\b(one|two)\b", json.dumps(model.card))
 
 
 def test_the_export_scores_as_the_trained_branch_does():
@@ -127,7 +133,7 @@ def test_the_landmark_cnn_learns_a_table_as_excel_saves_it_and_stops_early(train
     )  # wrong labels, to overfit
     model, _ = train(path, "--network", "landmark-cnn")
     assert [sighting.best for sighting in looks(model, map(photo, "VY"))] == ["V", "Y"]
-    assert (model.card["signers"], len(model.card["history"]["loss"]) < 200) == (["hands/señora"], True)
+    assert (model.card["signers"], len(model.card["history"]["loss"]) < 200) == ([], True)
 
 
 def test_tables_alone_train_the_landmark_branch(train, tmp_path):
@@ -146,7 +152,7 @@ def test_a_teachers_model_learns_its_signer_and_keeps_the_rest(train, tmp_path):
     before, after = (np.mean([s.scores["W"] for s in looks(m, theirs[10:]) if s.hand]) for m in (base, model))
     assert before < 0.1 < 0.5 < after
     assert "".join(s.shown(model.threshold) for s in looks(model, map(photo, "ABDLVWY"))) == "ABDLVWY"
-    assert {"one", *base.card["signers"]} == {*model.card["signers"]}
+    assert (model.card["signers"], model.card["private_signers"]) == (base.card["signers"], 1)
     assert model.card["credits"] == base.card["credits"]
 
 
@@ -181,6 +187,30 @@ def test_a_slip_is_named(train, folder, arguments, cause):
     model, err = train(folder / "data", *arguments)
     assert model is None
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("file", "used"),
+    [
+        ("lsm/photos/equipo3/g01/A", True),
+        ("lsm/photos/equipo3/g00/A", False),
+        ("lsm/photos/equipo3/mixed/A", False),
+        ("lsm/photos/tec/s01/A", False),
+        ("lsm/photos/itesm/s01/J", False),
+        ("lsm/photos/itesm/s01/CH", False),
+        ("asl/photos/cortic/s01/A", True),
+        ("other/photos/digits/many/DIGIT5", True),
+    ],
+)
+def test_who_is_left_out_and_what_may_not_ship_is_not_learned_from(tmp_path, file, used):
+    save(tmp_path / file / "1.jpg", photo(None))
+    request = Request(shipped_alphabet("lsm"), tmp_path, leave_out=frozenset({"equipo3/g00"}))
+    assert len(survey(find_sources([tmp_path]), request).pictured) == used
+
+
+def test_a_new_alphabet_learns_nothing_from_gestures_that_may_be_its_signs(tmp_path):
+    save(tmp_path / "other/photos/digits/many/DIGIT5/1.jpg", photo(None))
+    assert not survey(find_sources([tmp_path]), Request(Alphabet.bare("numbers"), tmp_path)).pictured
 
 
 def test_an_existing_model_is_not_overwritten_by_default(fingerspell, folder, tmp_path, monkeypatch):

@@ -2,20 +2,18 @@
 
 import collections
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from tqdm import tqdm
 
-from appliance.alphabets import load_alphabet
 from appliance.errors import MediaError
 from appliance.media import load_picture, video_frames
-from appliance.reading.model import SHIPPED_ALPHABETS
-from appliance.sighting import NOT_LETTERS
 from appliance.vision.hand import Hand
 from training.examples.example import Example
 from training.examples.tracking import CachedTracker
+from training.request import Request
 from training.sources import Source
 from training.tables import load_table
 
@@ -31,6 +29,8 @@ class Survey:
     pictured: list[tuple[Source, str]] = field(default_factory=list)
     """Photos and clips, each with its alphabet."""
     rows: list[Example] = field(default_factory=list)
+    tables: list[Source] = field(default_factory=list)
+    """The files that those rows come from."""
     unreadable: list[str] = field(default_factory=list)
     skipped: collections.Counter[str] = field(default_factory=collections.Counter)
     """How many were passed over, by reason."""
@@ -40,32 +40,30 @@ class Survey:
         return collections.Counter([*pictured, *(row.label for row in self.rows if row.alphabet == alphabet)])
 
 
-Objection = Callable[[str, str, str, str], str]
-"""Given an alphabet, a signer, a label and a kind of gesture: why not to use it, or ""."""
-
-
-def survey(sources: Iterable[Source], alphabet: str, objection: Objection) -> Survey:
-    """Open every file once. Those that do not lie in a shipped alphabet's folder belong to `alphabet`."""
+def survey(sources: Iterable[Source], request: Request) -> Survey:
+    """Open every file once, and keep the still letters' and gestures' that the request allows."""
     found = Survey()
 
-    def wanted(its: str, signer: str, label: str, gesture: str = "") -> bool:
-        reason = _not_a_class(its, label) or objection(its, signer, label, gesture)
+    def wanted(source: Source, signer: str, label: str) -> bool:
+        reason = request.objection(source, signer, label) or request.objection_as_still(source, label)
         found.skipped.update([reason] if reason else [])
         return not reason
 
     for source in sources:
-        its = "" if source.gesture else source.alphabet if source.alphabet in SHIPPED_ALPHABETS else alphabet
+        its = request.alphabet_of(source)
         try:
             if source.kind == "table":
                 table = load_table(source.path)
-                found.rows += [
+                rows = [
                     Example(its, label, signer, [Hand(points, left=False)])
                     for points, label, signer in zip(table.points, table.labels, table.signers, strict=True)
-                    if np.isfinite(points).all() and wanted(its, signer, label)
+                    if np.isfinite(points).all() and wanted(source, signer, label)
                 ]
+                found.rows += rows
+                found.tables += [source] if rows else []
             elif source.kind == "strokes" or (source.kind == "clip" and source.gesture):
                 found.skipped["movements"] += 1
-            elif wanted(its, source.signer, source.label, source.gesture):
+            elif wanted(source, source.signer, source.label):
                 next(_pictures(source))
                 found.pictured.append((source, its))
         except MediaError as error:
@@ -107,10 +105,3 @@ def _pictures(source: Source) -> Iterator[np.ndarray]:
         yield load_picture(source.path)
     else:
         yield from (f.pixels for f in itertools.islice(video_frames(source.path, CLIP_FPS), MOST_CLIP_FRAMES))
-
-
-def _not_a_class(alphabet: str, label: str) -> str:
-    known = load_alphabet(alphabet) if alphabet in SHIPPED_ALPHABETS else None
-    if known and label not in (*known.letters, *NOT_LETTERS):
-        return f"not one letter of {alphabet.upper()}"
-    return "" if label.isprintable() and 0 < len(label) <= 16 else "not named for a letter"

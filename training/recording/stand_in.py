@@ -44,7 +44,7 @@ class StandIn:
                 saved, saved_seconds = session.saved, count / FPS
             elif count / FPS - saved_seconds > GIVE_UP_SECONDS:
                 session.press(Button.ONE)
-            yield Frame(next(pictures), count / FPS)
+            yield Frame(np.roll(next(pictures), count % 2, axis=1), count / FPS)  # a frozen hand is a poster
 
     def _making(self, letter: str) -> Iterator[np.ndarray]:
         alphabet, sign = self._signs[letter]

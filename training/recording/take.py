@@ -8,6 +8,7 @@ import numpy as np
 from appliance.activities.view import Say
 from appliance.frame import Frame
 from appliance.reading.advice import advise
+from appliance.sighting import Advice
 from appliance.vision.hand import BONES, Hand
 from appliance.vision.tracker import Tracker
 from training.recording.cutout import crop_round, cut_out
@@ -22,6 +23,11 @@ MOST_SHAPE_CHANGE = 0.45  # of any fingertip; opening or closing a finger makes 
 MOST_RETRACKING_ERROR = 0.12  # one finger in the wrong place makes about 0.15
 GAP_SECONDS = 0.15  # between kept pictures, so that a letter takes long enough to vary
 JPEG_QUALITY = 92
+_SPOILING = (
+    Advice.CLOSER,
+    Advice.MORE_LIGHT,
+    Advice.CUT_OFF,
+)  # a hand in odd light or colour is worth having
 _BONES_PALMS = 7.4  # the length of all the bones of an open hand
 
 
@@ -57,10 +63,9 @@ class Take:
 
 def flaw(frame: Frame, hand: Hand | None, before: Hand | None, gap_seconds: float) -> Say | Prompt | None:
     """Why the frame is of no use, if so. `before` is the hand `gap_seconds` earlier."""
-    if advice := advise(frame.pixels, hand):
-        return Say[advice.name]
-    if hand is None or hand.presence < LEAST_PRESENCE:
-        return Say.UNSEEN
+    advice = advise(frame.pixels, hand)
+    if hand is None or hand.presence < LEAST_PRESENCE or advice in _SPOILING:
+        return Say[advice.name] if advice else Say.UNSEEN
     if hand.palm_px < LEAST_PALM_PX:
         return Say.CLOSER
     if (
