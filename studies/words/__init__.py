@@ -1,1 +1,1 @@
-"""Measuring the speller end to end, on clips, landmark strokes and built clips."""
+"""Measuring and fitting the decoder on real clips and landmark strokes."""

@@ -5,9 +5,11 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
+from appliance.alphabets import Alphabet
 from training.sources import Source
 from training.strokes import Stroke
 
+ALPHABETS = ("lsm", "asl")
 HALVES = ("tune", "report")
 _TUNE = set(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["tune"])
 
@@ -33,3 +35,10 @@ def strokes_in(half: str, strokes: Sequence[Stroke]) -> list[Stroke]:
         return bool(_TUNE & {stroke.signer, stroke.signer.partition("/")[0]})
 
     return [stroke for stroke in strokes if tunes(stroke) == (half == "tune")]
+
+
+def kind_of(alphabet: Alphabet, text: str) -> str:
+    """What a clip that spells `text` tests: moving, words, still or nothing."""
+    if text in alphabet.movements:
+        return "moving"
+    return "still" if text in alphabet.letters else "words" if text else "nothing"

@@ -17,8 +17,7 @@ from appliance.media import video_frames
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.pipeline import Pipeline
 from appliance.vision.tracker import open_tracker
-from studies.words.built import noisy
-from tests.filming import save_video
+from tests.filming import filmed, save_video
 from training.evaluation.scoring import judge
 
 
@@ -41,7 +40,7 @@ def clip(request):
             "VERY",
         )
     frames = DrawnSigner(Performance(shipped_alphabet("lsm"), "BAJO", tremor=0.02)).frames(15)
-    return "lsm", [Frame(noisy(frame.pixels, n), frame.seconds) for n, frame in enumerate(frames)], "BAJO"
+    return "lsm", list(filmed(*((frame.pixels, 1 / 15) for frame in frames), sway=0)), "BAJO"
 
 
 def mirrored(pixels, _):

@@ -7,11 +7,8 @@ from appliance.drawn.performance import Performance
 from appliance.errors import MediaError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
-from appliance.reading.pipeline import Pipeline, speller_for
-from appliance.vision.tracker import open_tracker
-from studies.words.built import Photo, built_frames, flattened
+from appliance.reading.pipeline import speller_for
 from studies.words.halves import HALVES, clips_in, strokes_in
-from tests.filming import room
 from tests.spelling.signing import LSM, Script, model_of
 from training.evaluation.scoring import Trial, expected_text, judge, spell, summarize, try_stroke
 from training.sources import find_sources
@@ -85,14 +82,6 @@ def test_a_file_that_holds_no_strokes_is_named(tmp_path, write):
     write(tmp_path / "bad.npz")
     with pytest.raises(MediaError, match=r"bad\.npz: not a file of strokes"):
         load_strokes(tmp_path / "bad.npz")
-
-
-def test_a_word_built_from_photos_is_read():
-    tracker = open_tracker()
-    pictures = {letter: room((letter, (140, 220), 80), size=(288, 288)) for letter in "LEY"}
-    photos = {letter: Photo(pixels, tracker.find(pixels)) for letter, pixels in pictures.items()}
-    frames = built_frames(Performance(flattened(LSM), "LLY", tremor=0.03), photos, 15)
-    assert judge("", "", "", Pipeline(load_model(shipped_model("lsm")), tracker).read(frames)).text == "LLY"
 
 
 def test_the_halves_share_nothing_and_leave_nothing_out(data):

@@ -2,13 +2,13 @@
 
 import collections
 import itertools
+import math
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from appliance.alphabets import CannotSpellError
-from appliance.drawn.performance import Formed
 from appliance.media import video_frames
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
@@ -33,7 +33,7 @@ class Trial:
     text: str
     seconds: float
     delays: tuple[tuple[float, float], ...] = ()
-    """For each still letter typed, the seconds from its handshape to its showing, and to its typing."""
+    """For each still letter typed, the seconds from its handshape to its showing, and to its settling."""
 
     @property
     def outcome(self) -> str:
@@ -82,34 +82,22 @@ def expected_text(label: str, model: Model) -> str:
         return label
 
 
-def judge(
-    name: str, signer: str, expected: str, readings: Iterable[Reading], formed: Sequence[Formed] = ()
-) -> Trial:
-    """Delays run from the times in `formed`; without those, from when a letter became the best guess."""
+def judge(name: str, signer: str, expected: str, readings: Iterable[Reading]) -> Trial:
+    """Delays run from the frame in which a letter became the best guess."""
     transcript, frames = Transcript(), []
     for reading in readings:
         transcript.apply(reading.spelling.events)
         frames.append((reading.sighting.seconds, reading.sighting.best, reading.spelling.letter))
-    began = {
-        (letter, seconds)
-        for letter, run in itertools.groupby(frames, key=lambda frame: frame[1])
-        for seconds, *_ in itertools.islice(run, 1)
-    }
-    if formed:
-        began = {(sign.sign, sign.seconds) for sign in formed if sign.seconds == sign.complete_seconds}
+    onsets = [next(run) for _, run in itertools.groupby(frames, key=lambda frame: frame[1])]
     delays = []
     for typed in transcript.letters:
-        starts = [
-            start
-            for letter, start in began
-            if letter == typed.letter and abs(start - typed.since_seconds) < 1
-        ]
-        if starts:
-            start = min(starts, key=lambda start: abs(start - typed.since_seconds))
-            shown = (now for now, _, letter in frames if now >= start and letter == typed.letter)
-            delays.append(
-                (min(next(shown, typed.seconds), max(typed.seconds, start)) - start, typed.seconds - start)
+        own = [(abs(now - typed.since_seconds), now) for now, best, _ in onsets if best == typed.letter]
+        if own and min(own)[0] < 1:  # a moving letter, or the second of a double, has no onset
+            onset = min(own)[1]
+            shown = next(
+                (now for now, _, letter in frames if now >= onset and letter == typed.letter), math.inf
             )
+            delays.append((min(shown, typed.seconds) - onset, typed.seconds - onset))
     return Trial(name, signer, expected, transcript.text, frames[-1][0] - frames[0][0], tuple(delays))
 
 
