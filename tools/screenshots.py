@@ -4,158 +4,243 @@ python -m tools.screenshots docs/images
 """
 
 import argparse
-import random
-import shutil
+import itertools
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from appliance.activities.events import Press, Tap
+from appliance.activities.pointing import targets_of
 from appliance.activities.runner import ActivityRunner, Options
-from appliance.activities.view import Button, Fault, Mark, Say, View
-from appliance.alphabets import load_alphabet
-from appliance.classroom import reports
+from appliance.activities.view import Action, Button, Doing, Entry, Fault, Mark, Person, Say, View
+from appliance.alphabets import Alphabet
+from appliance.classroom.class_files import ClassFiles
+from appliance.classroom.plan import Plan, Week
 from appliance.classroom.progress import Outcome, Progress, Try
-from appliance.classroom.results import gather
-from appliance.classroom.word_list import store_words
 from appliance.drawn.performance import Performance
-from appliance.drawn.signer import WALL, DrawnSigner
+from appliance.drawn.rendering import draw_hand, place
+from appliance.drawn.signer import FILMED, WALL, DrawnSigner
 from appliance.frame import Frame
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.pipeline import Pipeline
 from appliance.screens import small
 from appliance.screens.large import LargeScreen
-from appliance.screens.reference import moment_of
+from appliance.screens.reference import pose_of
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import open_tracker
 
-FPS = 15
-PALM_PX = 150
+FPS = 10
+PALM_PX = 140
 PATIENCE_SECONDS = 70
-DOCUMENTED = ("screen", "learn", "hint", "movement", "pupils", "words", "invitation")
-ON_THE_OLED = ("screen", "start", "advice", "pupils", "hint", "right", "words", "fault")
-PUPILS = [f"Alumno {number:02}" for number in range(1, 25)]
+SIZES = {"-390": (390, 720), "-800": (800, 480), "-1920": (1920, 1080)}
+DOCUMENTED = ("screen", "learn", "hint", "pupils", "words", "read", "round", "chart")
+ON_THE_OLED = ("screen", "start", "few-pupils", "pointing", "hint", "words", "round", "fault")
+GIVEN_NAMES = (
+    "Ana Bruno Camila Diego Elena Gael Inés Julián Luis Mateo Noa Pablo Regina Sofía Tadeo Valeria Ximena Zoe"
+)
+PUPILS = [
+    *(f"{name} {surname}" for name in GIVEN_NAMES.split() for surname in ("Cruz Díaz", "Ortiz Vega")),
+    *(f"María Guadalupe Hernández {surname}" for surname in ("López", "Pérez")),
+    "Íñigo",
+    "Óscar",
+]
+"""Made up."""
 
 
-class Sitting:
-    """The drawn hand at a desk."""
+def pointing_at(
+    alphabet: Alphabet, tip: tuple[float, float], size: tuple[int, int], palm_px: float
+) -> np.ndarray:
+    """A hand in the picture, whose index fingertip the mirror shows at those shares of its size."""
+    points = place(alphabet.poses["Z"], (0, 0), palm_px)
+    return points + np.array(
+        [(1 - tip[0]) * size[0] - points[8, 0], tip[1] * size[1] - points[8, 1], 0], np.float32
+    )
+
+
+class Walk:
+    """The drawn hand at a station."""
 
     def __init__(self, folder: Path, language: str) -> None:
         self.pipeline = Pipeline(load_model(shipped_model("lsm")), open_tracker())
-        store_words(folder / "words.txt", ["LÁPIZ", "NIÑO"])
-        Progress(folder).add(PUPILS)
-        options = Options(language, buttons=True)
-        self.runner = ActivityRunner(
-            self.pipeline.observer.classifier, options, folder / "words.txt", folder, seed=1
-        )
+        self.alphabet = self.pipeline.model.manual_alphabet
+        progress = Progress(folder)
+        progress.add(PUPILS)
+        progress.set_plan(Plan((Week("1", tuple("TWJ"), ("LÁPIZ", "SOL")),), "1"))
+        pupil = progress.find(PUPILS[0]).id
+        progress.record(Try(pupil, "lsm", letter, "quiz", Outcome.RIGHT) for letter in "ABCL" * 3 + "DEO")
+        self.class_files = ClassFiles(None, folder)
+        options = Options(language, buttons=True, idle_seconds=50)
+        self.runner = ActivityRunner(self.pipeline.observer.classifier, options, self.class_files, seed=1)
         self._empty = np.full((480, 640, 3), WALL, np.uint8)
         self.frame = Frame(self._empty, 0.0)
         self.hand: Hand | None = None
 
-    def sign(self, text: str, until: Callable[[View], object]) -> None:
-        """Spell the text and hold its last letter, or keep the hand down for "", until the view is so."""
-        performance = Performance(load_alphabet("lsm"), text, enters=False)
-        signer, start = DrawnSigner(performance, palm_px=PALM_PX), self.frame.seconds
+    @property
+    def view(self) -> View:
+        return self.runner.view
+
+    @property
+    def shows_first_shape(self) -> bool:
+        return bool(self.view.reference and pose_of(self.view.reference, 1, self.frame.seconds).moment == 0)
+
+    def film(self, picture_at: Callable[[float], np.ndarray], until: Callable[[View], object]) -> None:
+        start = self.frame.seconds
         for count in range(1, PATIENCE_SECONDS * FPS):
-            pixels = signer.frame_at(min(count / FPS, performance.duration)).pixels if text else self._empty
-            self.frame = Frame(pixels, start + count / FPS)
+            self.frame = Frame(np.roll(picture_at(count / FPS), count % 2, 1), start + count / FPS)
             reading = self.pipeline.step(self.frame)
             self.hand = reading.sighting.hand
             if until(self.runner.step(reading)):
                 return
-        raise SystemExit(f"signing {text!r} led only to {self.runner.view}")
+        raise SystemExit(f"the walk got no further than {self.view}")
 
-    @property
-    def shows_first_shape(self) -> bool:
-        reference = self.runner.view.reference
-        return reference is not None and moment_of("lsm", reference, self.frame.seconds) == 0
+    def sign(self, text: str, until: Callable[[View], object]) -> None:
+        """Spell the text and hold its last letter, until the view is so."""
+        performance = Performance(self.alphabet, text, enters=False)
+        signer = DrawnSigner(performance, palm_px=PALM_PX)
+        self.film(lambda seconds: signer.frame_at(min(seconds, performance.duration)).pixels, until)
+
+    def wait(self, until: Callable[[View], object]) -> None:
+        self.film(lambda _: self._empty, until)
 
     def rest(self, seconds: float) -> None:
         end = self.frame.seconds + seconds
-        self.sign("", lambda _: self.frame.seconds >= end)
+        self.wait(lambda _: self.frame.seconds >= end)
 
-    def press(self, *buttons: int) -> None:
-        for button in buttons:
-            self.runner.press(Button(button))
+    def point_at(self, entry: Entry, until: Callable[[View], object]) -> None:
+        assert self.view.board
+        left, top, width, height = next(area for card, area in targets_of(self.view.board) if entry in card)
+
+        def picture_at(seconds: float) -> np.ndarray:
+            pixels, below = self._empty.copy(), 0.2 * max(1 - seconds, 0)
+            tip = (left + width / 2, top + height / 2 + below)
+            draw_hand(pixels, pointing_at(self.alphabet, tip, (640, 480), 90), look=FILMED)
+            return pixels
+
+        self.film(picture_at, until)
+
+    def press(self, button: int, long: bool = False) -> None:
+        self.rest(0.8)
+        self.runner.handle(Press(Button(button), long))
+
+    def tap(self, *entries: Entry) -> None:
+        for entry in entries:
+            self.rest(0.8)
+            board = self.view.board
+            self.runner.handle(
+                Tap(next(card for card, _ in board.areas() if entry in card) if board else (entry,))
+            )
+            self.class_files.catch_up()
 
 
-def walk(sitting: Sitting) -> Iterator[str]:
-    """Go through every activity, pausing with a name at each screen."""
-    runner, sign, press = sitting.runner, sitting.sign, sitting.press
-    sitting.rest(1)
+def _spelling(walk: Walk) -> Iterator[str]:
+    walk.rest(1)
     yield "start"
-    sign("HOL", lambda view: view.word.endswith("L"))
-    sign("A", lambda view: view.word.endswith("A"))
+    walk.sign("HOLA", lambda view: view.unsettled.endswith("A") or view.word.endswith("A"))
     yield "screen"
-    runner.faults = (Fault.CARD_FULL,)
-    yield "warning"
-    runner.faults = (Fault.CAMERA,)
-    yield "fault"
-    runner.faults = ()
-    runner.press(Button.THREE, long=True)
+    walk.rest(2)
+    walk.press(3, long=True)
     yield "menu"
-    press(1)
+    walk.tap(Action.SKIN)
+    yield "skin"
+    walk.tap(Action.BACK, Doing("learn"))
+
+
+def _lessons(walk: Walk) -> Iterator[str]:
+    assert walk.view.board
+    ana = walk.view.board.columns[0][0][0]
+    assert isinstance(ana, Person)
+    walk.point_at(ana, lambda view: view.held > 4)
     yield "pupils"
-    press(1, 1)
+    walk.tap(ana)
     yield "few-pupils"
-    press(1)
-    sitting.rest(1)
+    walk.point_at(ana, lambda view: view.held > 4)
+    yield "pointing"
+    walk.tap(ana)
+    walk.sign("T", lambda view: walk.hand)
     yield "learn"
-    sign("", lambda view: view.mark is Mark.UNSEEN)
-    yield "advice"
-    sign("A", lambda view: view.mark is Mark.RIGHT)
+    walk.sign("T", lambda view: view.mark is Mark.RIGHT)
     yield "right"
-    for letter, mistake, name in (("J", "I", "movement"), ("W", "V", "hint")):
-        while runner.view.letter != letter:
-            press(1)
-            sitting.rest(1.3)
-        sign(mistake, lambda view: view.mark is Mark.NOT_YET and sitting.shows_first_shape)
-        yield name
-    sign("V", lambda view: view.say is Say.OFFER_BUTTON)
-    yield "offer"
-    sign("", lambda view: view.say is Say.OFFER)
-    yield "offer-lowered"
-    sign("", lambda view: view.say is Say.MOVING_ON)
+    walk.wait(lambda view: view.mark is Mark.UNSEEN)
+    yield "advice"
+    walk.sign("V", lambda view: view.mark is Mark.NOT_YET)
+    yield "hint"
+    walk.sign("W", lambda view: view.letter == "J")
+    walk.sign("I", lambda view: view.say is Say.MOVE and walk.shows_first_shape)
+    yield "movement"
+    walk.press(1)
     yield "moving-on"
-    press(3, 2)
+    walk.wait(lambda view: view.summary)
+    yield "round"
+    walk.wait(lambda view: view.board)
+    yield "still-you"
+    walk.tap(Action.STAY, Action.ACTIVITY, Doing("quiz"))
     yield "quiz"
-    sign("C" if runner.view.letter != "C" else "L", lambda view: view.mark is Mark.NOT_YET)
-    yield "quiz-miss"
-    press(3, 3)
-    sign("L", lambda view: view.position == 1)
-    sign("A", lambda view: view.position == 2)
+    walk.tap(Action.ACTIVITY, Doing("words"))
+    walk.sign("LA", lambda view: view.position == 2)
     yield "words"
-    press(1, 1, 1)
-    yield "word-skipped"
-    sign("", lambda view: view.idle and view.letter == "L")
+    walk.tap(Action.ACTIVITY, Doing("letters"))
+    walk.sign("ANA", lambda view: len(view.word + view.unsettled) == 3)
+    yield "chart"
+
+
+def _reading(walk: Walk) -> Iterator[str]:
+    walk.tap(Action.ACTIVITY, Doing("read"))
+    walk.rest(2.3)
+    yield "read"
+    assert walk.view.reference
+    wrong = next(word for _, word in walk.view.presses if word != walk.view.reference.text)
+    walk.tap(wrong)
+    walk.rest(2.6)
+    yield "read-miss"
+    walk.wait(lambda view: view.board)
+    walk.tap(Action.SIGN_BACK)
+    walk.sign("LA", lambda view: view.word)
+    yield "read-sign"
+    walk.tap(Action.ACTIVITY, Action.PUPIL, Action.GUEST, Action.GUEST)
+    yield "guest"
+
+
+def _kiosk(walk: Walk) -> Iterator[str]:
+    walk.wait(lambda view: view.idle and view.letter == "L")
     yield "invitation"
+    walk.sign("HO", lambda view: not view.idle and view.position == 2)
+    yield "greeting"
+    walk.sign("LA", lambda view: view.chart)
+    yield "visitors-chart"
+
+
+def screens(walk: Walk) -> Iterator[tuple[str, View]]:
+    """Go through every activity, pausing with a name at each screen."""
+    for name in itertools.chain(_spelling(walk), _lessons(walk), _reading(walk), _kiosk(walk)):
+        yield name, walk.view
+        if name == "words":
+            yield "warning", replace(walk.view, faults=(Fault.STORAGE,))
+            yield "fault", replace(walk.view, faults=(Fault.CAMERA,))
+            yield "address", replace(walk.view, address="https://192.168.1.20:8443/")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--all", action="store_true", help="every screen at three sizes, to look through")
+    parser.add_argument("--all", action="store_true", help="every screen at four sizes, to look through")
     parser.add_argument("--language", choices=("es", "en"), default="es")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    sizes = {"-800": (800, 480), "-1920": (1920, 1080)} if args.all else {"": (1280, 720)}
-    screens = {suffix: LargeScreen(size) for suffix, size in sizes.items()}
+    large = {suffix: LargeScreen(size) for suffix, size in (SIZES if args.all else {"": (1280, 720)}).items()}
     panels = {}
     with tempfile.TemporaryDirectory() as temporary:
-        sitting = Sitting(Path(temporary), args.language)
-        for name in walk(sitting):
-            view = sitting.runner.view
+        walk = Walk(Path(temporary), args.language)
+        for name, view in screens(walk):
             panels[name] = np.asarray(small.draw(view).convert("L"))
-            for suffix, screen in screens.items():
-                screen.draw(view, sitting.frame, sitting.hand)
-                if args.all or name in DOCUMENTED:
-                    _save(args.folder / f"{name}{suffix}.png", screen.canvas)
-        _save(
-            args.folder / "oled.png", _sheet([panels[name] for name in (panels if args.all else ON_THE_OLED)])
-        )
-        _photograph_report(Path(temporary, "report"), args.folder / "report.png", args.language)
+            for suffix, screen in large.items() if args.all or name in DOCUMENTED else ():
+                screen.draw(view, walk.frame, walk.hand)
+                _save(args.folder / f"{name}{suffix}.png", screen.canvas)
+        walk.class_files.close()
+    _save(args.folder / "oled.png", _sheet([panels[name] for name in (panels if args.all else ON_THE_OLED)]))
 
 
 def _save(path: Path, picture: np.ndarray) -> None:
@@ -168,33 +253,6 @@ def _sheet(panels: list[np.ndarray]) -> np.ndarray:
     framed = [np.pad(np.pad(panel, 3), 2, constant_values=128) for panel in panels]
     sheet = np.block([framed[start : start + 4] for start in range(0, len(framed), 4)])
     return sheet.repeat(3, axis=0).repeat(3, axis=1)
-
-
-def made_up_tries(pupils: list[str], count: int, chance: random.Random) -> Iterator[Try]:
-    """`count` tries by each pupil, weakest at the letters that look alike."""
-    letters = load_alphabet("lsm").letters
-    alike = {"M": "N", "N": "M", "R": "U", "T": "S", "Ñ": "N", "C": "O", "H": "G", "K": "P"}
-    for pupil in pupils:
-        skill = chance.uniform(0.7, 1)
-        for letter in chance.choices(letters, k=count):
-            if chance.random() < skill * (0.6 if letter in alike else 1):
-                yield Try(pupil, "lsm", letter, "quiz", Outcome.RIGHT)
-            else:
-                yield Try(pupil, "lsm", letter, "quiz", Outcome.MISSED, alike.get(letter, ""))
-
-
-def _photograph_report(folder: Path, picture: Path, language: str) -> None:
-    from playwright.sync_api import sync_playwright
-
-    progress = Progress(folder)
-    progress.record(made_up_tries(progress.add(PUPILS[:12]), 150, random.Random(0)))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 400})
-        page.set_content(
-            reports.as_page(gather(progress, progress.pupils(), "lsm", None, None), language).decode()
-        )
-        page.screenshot(path=picture, full_page=True)
 
 
 if __name__ == "__main__":

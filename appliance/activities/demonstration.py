@@ -2,18 +2,32 @@
 
 from functools import lru_cache
 
-from appliance.alphabets import load_alphabet
-from appliance.drawn.performance import Performance
+from appliance.activities.view import Reference
+from appliance.alphabets import Alphabet, CannotSpellError
+from appliance.drawn.performance import CHANGE_SECONDS, HOLD_SECONDS, Performance
 
-WAIT_SECONDS = 1.0  # in the first shape, to let a pupil form it
-
-
-@lru_cache(maxsize=8)
-def demonstration(alphabet: str, text: str) -> Performance:
-    """Slow enough to follow, and brisk enough that a faithful copy passes."""
-    return Performance(load_alphabet(alphabet), text, speed=0.7, doubles="again", enters=False)
+WAIT_SECONDS = 1.0  # in the first shape, to let a pupil form it; or before a word, to look up
 
 
-def time_within(performance: Performance, elapsed_seconds: float) -> float:
-    """How far into itself a demonstration is, when it has been shown over and over for that long."""
-    return max(max(elapsed_seconds, 0.0) % (WAIT_SECONDS + performance.duration) - WAIT_SECONDS, 0.0)
+@lru_cache(maxsize=64)
+def demonstration(alphabet: Alphabet, text: str, pace: float | None = None) -> Performance:
+    """At a pace in letters a minute; or slow enough to follow, and brisk enough that a copy passes."""
+    if pace:
+        return Performance(alphabet, text, speed=pace / 60 * (HOLD_SECONDS + CHANGE_SECONDS))
+    return Performance(alphabet, text, speed=0.7, doubles="again", enters=False)
+
+
+def can_draw(alphabet: Alphabet, text: str) -> bool:
+    try:
+        return bool(text and demonstration(alphabet, text))
+    except CannotSpellError:
+        return False
+
+
+def time_within(reference: Reference, seconds: float) -> float:
+    """How far into its demonstration the hand is. One with a pace is outside it while the hand is down."""
+    elapsed = max(seconds - reference.since_seconds, 0.0)
+    if reference.pace:
+        return elapsed - WAIT_SECONDS
+    period = WAIT_SECONDS + demonstration(reference.alphabet, reference.text).duration
+    return max(elapsed % period - WAIT_SECONDS, 0.0)

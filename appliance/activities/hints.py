@@ -12,7 +12,7 @@ import numpy as np
 
 from appliance.activities.handshape import aligned, curl_degrees, gap_palms, grafted, in_proportion
 from appliance.activities.marking import RULE
-from appliance.activities.view import Say
+from appliance.activities.phrases import Say
 from appliance.alphabets import Alphabet
 from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
@@ -29,15 +29,14 @@ CURVED_DEGREES = 115
 WRONG_DEGREES = 95  # a finger this far from the reference is open where it should be closed, or the reverse
 
 _LONG_FINGERS = tuple(FINGERS)[1:]
-# Where the thumb goes in the letters that differ by little else, and how many fingers move with it,
-# counted from the thumb. These hold in both LSM and ASL.
-_THUMB_PLACES = {
-    "S": (Say.THUMB_OVER, 1),
-    "T": (Say.THUMB_BETWEEN, 2),
-    "N": (Say.THUMB_UNDER_TWO, 3),
-    "M": (Say.THUMB_UNDER_THREE, 4),
-    "O": (Say.CLOSE_RING, 5),
-    "C": (Say.OPEN_RING, 5),
+# For each of an alphabet's places for the thumb: its hint, and how many fingers move, counted from the thumb.
+_THUMB_HINTS = {
+    "over": (Say.THUMB_OVER, 1),
+    "between": (Say.THUMB_BETWEEN, 2),
+    "under_two": (Say.THUMB_UNDER_TWO, 3),
+    "under_three": (Say.THUMB_UNDER_THREE, 4),
+    "close_ring": (Say.CLOSE_RING, 5),
+    "open_ring": (Say.OPEN_RING, 5),
 }
 
 
@@ -65,10 +64,11 @@ def find_hint(
         # The picture may have failed a hand whose landmarks pass already: a change must also help.
         before = classifier.score_pose(pose.astype(np.float32)).get(letter, 0.0)
         for _, hint, followed in sorted(
-            _candidates(pose, letter, reference), key=lambda candidate: -candidate[0]
+            _candidates(pose, reference, alphabet.thumb_places.get(letter)),
+            key=lambda candidate: -candidate[0],
         ):
             scores = classifier.score_pose(followed.astype(np.float32))
-            if RULE.accepts(scores, letter) and scores[letter] > before:
+            if RULE.accepts(scores, letter, alphabet.near_letters(letter)) and scores[letter] > before:
                 return hint
     except ModelError:
         pass
@@ -76,14 +76,14 @@ def find_hint(
 
 
 def _candidates(
-    pose: np.ndarray, letter: str, reference: np.ndarray
+    pose: np.ndarray, reference: np.ndarray, thumb_place: str | None
 ) -> Iterator[tuple[float, Hint, np.ndarray]]:
     """Each change, with how far it moves the fingertips that it names, and the hand that follows it."""
     ideal = aligned(reference, pose)
     wrong = _wrong_fingers(pose, ideal)
     changes = [(hint, hint.fingers) for hint in (*_curl_hints(pose, ideal), *_gap_hints(pose, ideal))]
-    if letter in _THUMB_PLACES:
-        say, count = _THUMB_PLACES[letter]
+    if thumb_place:
+        say, count = _THUMB_HINTS[thumb_place]
         changes.append((Hint(say, ("thumb",)), tuple(FINGERS)[:count]))
     else:
         changes += [(hint, hint.fingers) for hint in _thumb_hints(pose, ideal)]

@@ -4,11 +4,8 @@ Reading must pick one letter out of all; marking only has to find the one asked 
 accepts far lower scores, unless the hand is surely something else, or more like a near letter.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-
-NEAR_LETTERS = ("UVR", "MNSTA", "CO", "GH")
-_NEAR = {letter: set(group) - {letter} for group in NEAR_LETTERS for letter in group}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +16,10 @@ class Rule:
     sure_score: float
     """Any other label that scores this much rules the letter out."""
 
-    def accepts(self, scores: Mapping[str, float], letter: str) -> bool:
+    def accepts(self, scores: Mapping[str, float], letter: str, near: Iterable[str]) -> bool:
         if any(score >= self.sure_score for label, score in scores.items() if label != letter):
             return False
-        rival = max((scores.get(other, 0.0) for other in _NEAR.get(letter, ())), default=0.0)
+        rival = max((scores.get(other, 0.0) for other in near), default=0.0)
         return scores.get(letter, 0.0) >= max(self.least_score, self.least_near_ratio * rival)
 
 

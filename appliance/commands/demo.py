@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from appliance.devices.cameras import DRAWN_WORDS
+from appliance.alphabets import DEFAULT_ALPHABET, shipped_names
 from appliance.devices.cameras.playback import Playback, drawn_frames
 from appliance.devices.displays.view_logs import PngFolder
 from appliance.errors import FingerspellError
-from appliance.reading.model import SHIPPED_ALPHABETS, load_model, shipped_model
+from appliance.reading.model import load_model, shipped_model
 from appliance.station import process
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
@@ -24,7 +24,7 @@ LONGEST_TEXT = 200  # three minutes of spelling, and a thousand files
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "To watch in a browser instead: fingerspell run --camera drawn:WORD"
     parser.add_argument("words", nargs="*", metavar="WORD", help="what to spell (default: a greeting)")
-    parser.add_argument("--alphabet", type=str.lower, choices=SHIPPED_ALPHABETS, default=SHIPPED_ALPHABETS[0])
+    parser.add_argument("--alphabet", type=str.lower, choices=shipped_names(), default=DEFAULT_ALPHABET)
     parser.add_argument("--tracker", choices=TRACKERS, default=TRACKERS[0])
     parser.add_argument(
         "--png",
@@ -36,15 +36,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    text = " ".join(" ".join(args.words).split()).upper() or DRAWN_WORDS[args.alphabet]
+    model = load_model(shipped_model(args.alphabet))
+    alphabet = model.manual_alphabet
+    text = (
+        " ".join(" ".join(args.words).split()).upper() or alphabet.greeting or "".join(alphabet.letters[:4])
+    )
     if len(text) > LONGEST_TEXT:
         raise FingerspellError(f"the text has {len(text)} characters; give at most {LONGEST_TEXT}")
-    camera = Playback("drawn hand", drawn_frames(args.alphabet, text), fast=True)
+    camera = Playback("drawn hand", drawn_frames(alphabet, text), fast=True)
     if args.tracker != TRACKERS[0]:
         open_tracker(args.tracker)  # the daemon would go on without it
     screens = PngFolder(args.png, with_camera=True)  # the picture is of nobody
     screens.open()
-    models = OneModel(load_model(shipped_model(args.alphabet)))
+    models = OneModel(model)
     settings = LiveSettings(
         None, {"alphabet": args.alphabet, "tracker": args.tracker, "displays": "terminal"}
     )

@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--display", action="append", help=f"{', '.join(DISPLAYS)} or none; may be repeated")
     parser.add_argument("--png", type=Path, metavar="FOLDER", help="also save the screens as they change")
     parser.add_argument("--png-camera", action="store_true", help="keep the camera's picture in those files")
+    parser.add_argument("--json", action="store_true", help="print only events, one line of JSON for each")
     parser.add_argument("--fast", action="store_true", help="play a video as fast as it can be read")
     parser.add_argument("--settings", type=Path, metavar="FILE", help="in place of the station's own file")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="any other setting")
@@ -39,14 +40,18 @@ def run(args: argparse.Namespace) -> int:
     home = Home.find()
     overrides = _overrides(args)
     models = _models(args, home, overrides)
-    _check(args, LiveSettings(None, overrides))
     settings = LiveSettings(args.settings or home.settings, overrides)
+    _check(args, LiveSettings(None, overrides), models, settings.current.alphabet)
     if not (plays_video := is_video(settings.current.camera)):
         process.refuse_second_station(home)
     extra = [PngFolder(args.png, args.png_camera)] if args.png else []
-    station = Station(home, settings, models, Equipment(home, extra=extra, fast=args.fast))
+    station = Station(
+        home, settings, models, Equipment(home, extra=extra, fast=args.fast, terminal=not args.json)
+    )
+    if args.json:
+        station.listeners.append(lambda line: print(line, flush=True))
     process.serve(station, home)
-    if plays_video:
+    if plays_video and not args.json:
         print(station.transcript.text)
     return 0
 
@@ -67,13 +72,17 @@ def _overrides(args: argparse.Namespace) -> dict[str, object]:
     return overrides | {key: value for key, value in options.items() if value is not None}
 
 
-def _check(args: argparse.Namespace, typed: LiveSettings) -> None:
+def _check(args: argparse.Namespace, typed: LiveSettings, models: Models, alphabet: str) -> None:
     """A slip on the command line stops here. One in the station's own file must not, with nobody there."""
     if args.settings:
         args.settings.stat()
         load_settings(args.settings)
-    if is_video(typed.current.camera) or is_drawn(typed.current.camera):
-        with contextlib.closing(open_camera(typed.current.camera, typed.current.alphabet)) as camera:
+    if is_drawn(typed.current.camera):
+        open_camera(
+            typed.current.camera, models.open(alphabet, lambda model: model.manual_alphabet).value
+        ).close()
+    elif is_video(typed.current.camera):
+        with contextlib.closing(open_camera(typed.current.camera)) as camera:
             camera.read()
     if typed.current.tracker != TRACKERS[0]:
         open_tracker(typed.current.tracker)

@@ -7,6 +7,7 @@ from typing import Any
 from appliance.activities.view import Button, Fault
 from appliance.devices.device import Device
 from appliance.errors import DeviceError
+from appliance.translation import _
 
 HOLD_SECONDS = 1.0  # gpiozero's default, and long enough for a small child's short press
 BOUNCE_SECONDS = 0.02  # tactile switches settle within 10 ms; lgpio drops any press shorter than this
@@ -39,10 +40,10 @@ class Buttons(Device):
                 self._listen(button, self._switches[-1])
         except ImportError as error:
             raise DeviceError(
-                f"buttons: {error}; run: sudo apt install python3-gpiozero python3-lgpio"
+                _("buttons: {error}; run: sudo apt install python3-gpiozero python3-lgpio", error=error)
             ) from error
         except Exception as error:  # lgpio's errors share no base with gpiozero's
-            advice = "add this user to the group gpio, and see that nothing else uses those pins"
+            advice = _("add this user to the group gpio, and see that nothing else uses those pins")
             raise DeviceError(f"buttons: GPIO {pins}: {error}; {advice}") from error
         return f"GPIO {pins}"
 

@@ -2,6 +2,7 @@
 
 from appliance.activities.view import Fault
 from appliance.errors import FingerspellError
+from appliance.translation import _
 
 RETRY_SECONDS = 2.0
 """Between tries at a device that failed: prompt to someone who has just plugged it in, and nearly free."""
@@ -15,4 +16,5 @@ def explain(device: str, error: Exception) -> str:
     """One line about any error, including those that no adapter foresaw."""
     if isinstance(error, FingerspellError):
         return str(error)
-    return " ".join(f"{device}: {type(error).__name__}: {error}; check its cable, or reboot".split())
+    cause = " ".join(f"{type(error).__name__}: {error}".split())
+    return _("{device}: {cause}; check its cable, or reboot", device=device, cause=cause)

@@ -1,11 +1,29 @@
-"""Unix sockets. By default only the owner and its group can reach one."""
+"""Local sockets, and who can reach them."""
 
 import errno
 import os
 import socket
+import sys
 from pathlib import Path
 
 from appliance.files import make_folder
+
+_CONNECTIONS = Path("/proc/net/tcp")
+CAN_TELL_USERS = _CONNECTIONS.exists()
+
+
+def is_own_connection(connection: socket.socket) -> bool:
+    """Whether this process's user, or root, is at the other end of a loopback connection. For Linux."""
+    ends = [
+        f"{int.from_bytes(socket.inet_aton(host), sys.byteorder):08X}:{port:04X}"
+        for host, port in (connection.getpeername(), connection.getsockname())
+    ]
+    # Java and others connect from an IPv6 socket, where an IPv4 address has a prefix.
+    tables = (path for path in (_CONNECTIONS, _CONNECTIONS.with_name("tcp6")) if path.exists())
+    rows = (line.split() for path in tables for line in path.read_text().splitlines()[1:])
+    # A socket that its process has closed has no inode, and is listed as root's.
+    owners = {int(row[7]) for row in rows if [end[-13:] for end in row[1:3]] == ends and row[9] != "0"}
+    return bool(owners) and owners <= {0, os.getuid()}
 
 
 def listen_at(path: Path, mode: int = 0o660) -> socket.socket:

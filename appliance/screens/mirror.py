@@ -3,10 +3,13 @@
 import cv2
 import numpy as np
 
+from appliance.activities.pointing import fingertip
+from appliance.activities.view import BOARD_AREA
 from appliance.screens import paint
 from appliance.vision.hand import FINGERS, Hand
 
 _PALM = [1, 0, 5, 9, 13, 17, 0]
+_CARDS_OPACITY = 0.8
 _FARTHEST_PX = 10_000  # OpenCV draws in 32-bit fixed point
 
 
@@ -27,6 +30,21 @@ def draw_mirror(area: np.ndarray, pixels: np.ndarray, hand: Hand | None, fingers
     for joints in FINGERS.values():
         cv2.circle(area, points[joints[-1]].tolist(), 2 * pen, paint.GREEN, cv2.FILLED, cv2.LINE_AA)
     mark_fingers(area, points, fingers, 2 * pen)
+
+
+def draw_behind_cards(area: np.ndarray, cards: np.ndarray, pixels: np.ndarray) -> None:
+    """Fill `area` with the cards, and with the part of the mirror that they cover showing through."""
+    part = paint.Rect(0, 0, *pixels.shape[1::-1]).part(BOARD_AREA)
+    cv2.resize(cv2.flip(pixels[part.slices], 1), area.shape[1::-1], dst=area)
+    cv2.addWeighted(cards, _CARDS_OPACITY, area, 1 - _CARDS_OPACITY, 0, dst=area)
+
+
+def draw_fingertip(area: np.ndarray, hand: Hand, size: tuple[int, int], radius_px: int) -> None:
+    """On the cards. A finger that is outside them shows at their edge, so that it can be brought back."""
+    shares = (np.subtract(fingertip(hand, size), BOARD_AREA[:2]) / BOARD_AREA[2:]).clip(0, 1)
+    centre = np.rint(np.nan_to_num(shares) * area.shape[1::-1]).astype(int).tolist()
+    for colour, radius in ((paint.PAPER, radius_px), (paint.PINK, radius_px * 3 // 4)):
+        cv2.circle(area, centre, radius, colour, cv2.FILLED, cv2.LINE_AA)
 
 
 def mark_fingers(area: np.ndarray, points_px: np.ndarray, fingers: tuple[str, ...], pen_px: int) -> None:

@@ -13,22 +13,24 @@ from appliance.screens import lettering
 Colour = tuple[int, int, int]
 
 
-def _bgr(rgb: int) -> Colour:
+def bgr(rgb: int) -> Colour:
     return rgb & 0xFF, rgb >> 8 & 0xFF, rgb >> 16
 
 
-NIGHT = _bgr(0x14213A)
-SLATE = _bgr(0x24365A)
-MIST = _bgr(0xA9B8D4)
-PAPER = _bgr(0xFFF8EC)
-SKY = _bgr(0xCDE7F0)
-GREEN = _bgr(0x5FD68B)
-DEEP_GREEN = _bgr(0x12874A)
-BLUE = _bgr(0x1E6FD9)
-AMBER = _bgr(0xFFC247)
-CORAL = _bgr(0xFF9A85)
-PINK = _bgr(0xF0288C)
-BUTTON_COLOURS = (_bgr(0x7CC8FF), _bgr(0xFFD98A), _bgr(0xD2B3FF))
+NIGHT = bgr(0x14213A)
+SLATE = bgr(0x24365A)
+MIST = bgr(0xA9B8D4)
+DUSK = bgr(0x6F82A8)
+PAPER = bgr(0xFFF8EC)
+SKY = bgr(0xCDE7F0)
+GREEN = bgr(0x5FD68B)
+DEEP_GREEN = bgr(0x12874A)
+BLUE = bgr(0x1E6FD9)
+AMBER = bgr(0xFFC247)
+CORAL = bgr(0xFF9A85)
+PINK = bgr(0xF0288C)
+BUTTON_COLOURS = (bgr(0x7CC8FF), bgr(0xFFD98A), bgr(0xD2B3FF))
+LINE_PITCH = 1.25
 
 
 class Rect(NamedTuple):
@@ -56,6 +58,23 @@ class Rect(NamedTuple):
     def rows(self, *shares: float, gap: int = 0) -> list["Rect"]:
         spans = _spans(self.y, self.height, shares, gap)
         return [Rect(self.x, y, self.width, height) for y, height in spans]
+
+    def part(self, area: tuple[float, float, float, float]) -> "Rect":
+        """From its left, top, width and height as shares of this one's."""
+        x, y, width, height = area
+        left, top = round(x * self.width), round(y * self.height)
+        right, bottom = round((x + width) * self.width), round((y + height) * self.height)
+        return Rect(self.x + left, self.y + top, max(right - left, 1), max(bottom - top, 1))
+
+    def grid(self, count: int, shape: float = 1.0) -> list["Rect"]:
+        """Cells in reading order, in as many columns as suit a thing `shape` times as wide as it is high."""
+        across = max(
+            range(1, count + 1),
+            key=lambda n: min(self.width / n / shape, self.height / -(-count // n)),
+            default=1,
+        )
+        rows = self.rows(*[1] * -(-count // across))
+        return [cell for row in rows for cell in row.columns(*[1] * across)][:count]
 
     def holding(self, width: int, height: int) -> "Rect":
         """The largest centred rectangle of that shape."""
@@ -118,11 +137,34 @@ def text(
     mask, (left, top) = _mask(words, size_px)
     x, y = start + left, baseline + top
     mask = mask[max(-y, 0) : max(rect.height - y, 0), max(-x, 0) : max(rect.width - x, 0)]
-    if mask.size:
-        area = canvas[Rect(rect.x + max(x, 0), rect.y + max(y, 0), *mask.shape[::-1]).slices]
+    stencil(canvas, rect.x + max(x, 0), rect.y + max(y, 0), mask, colour)
+    return Rect(rect.x + start, rect.y, width, rect.height)
+
+
+def stencil(canvas: np.ndarray, x: int, y: int, mask: np.ndarray, colour: Colour) -> None:
+    """Paint through a mask of levels, on a plain background."""
+    area = canvas[Rect(x, y, *mask.shape[::-1]).slices]
+    if area.size:
+        mask = mask[: area.shape[0], : area.shape[1]]
         shades = _shades(tuple(area[area.shape[0] // 2, 0].tolist()), colour)
         cv2.copyTo(cv2.applyColorMap(mask, shades), mask, area)
-    return Rect(rect.x + start, rect.y, width, rect.height)
+
+
+def paragraph(canvas: np.ndarray, rect: Rect, words: str, size_px: int, colour: Colour) -> Rect:
+    """As `text`, on as many lines as keep the type largest."""
+    lines = lettering.wrapped(words, size_px, rect.width)
+    while size_px > 1 and (
+        len(lines) * size_px * LINE_PITCH > rect.height
+        or any(lettering.width_px(line, size_px) > rect.width for line in lines)
+    ):
+        size_px = size_px * 19 // 20
+        lines = lettering.wrapped(words, size_px, rect.width)
+    pitch = min(round(size_px * LINE_PITCH), rect.height)
+    width = min(max((lettering.width_px(line, size_px) for line in lines), default=0), rect.width)
+    top = rect.y + (rect.height - pitch * len(lines)) // 2
+    for number, line in enumerate(lines):
+        text(canvas, Rect(rect.x, top + number * pitch, rect.width, pitch), line, size_px, colour)
+    return Rect(rect.x + (rect.width - width) // 2, rect.y, width, rect.height)
 
 
 @lru_cache(maxsize=10)  # a large letter takes 0.2 MB to keep, and 0.3 ms to make again

@@ -1,19 +1,19 @@
 """The large screen's panels. Each paints all of its rectangle and nothing outside it."""
 
-import math
-
 import cv2
 import numpy as np
 
-from appliance.activities.view import Button, Mark, View
-from appliance.alphabets import load_alphabet
+from appliance.activities.view import Mark, Mastery, Person, View
 from appliance.screens import lettering, paint, texts
+from appliance.screens.icons import draw_icon
 from appliance.screens.layout import Layout
-from appliance.screens.paint import Colour, Rect
+from appliance.screens.paint import Rect
+from appliance.screens.qr import qr_modules
+from appliance.screens.reference import draw_portrait
+from appliance.translation import translate
 
 _MARK_COLOURS = {Mark.RIGHT: paint.GREEN, Mark.NOT_YET: paint.AMBER, Mark.UNSEEN: paint.SKY}
-_NAMES_IN_A_COLUMN = 7
-_MOST_NAMES = 21  # under one button; more would be too small to read
+_MASTERY_COLOURS = {Mastery.NEW: paint.PAPER, Mastery.LEARNING: paint.SKY, Mastery.MASTERED: paint.GREEN}
 
 
 def radius(unit_px: float) -> int:
@@ -28,149 +28,174 @@ def background(canvas: np.ndarray, rect: Rect, layout: Layout) -> None:
 
 def header(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
-    size = round(3.8 * unit)
-    shares = (3, 4, 3) if view.faults else (4, 0.1, 4)
-    left, middle, right = rect.columns(*shares, gap=round(unit))
-    paint.text(canvas, left, load_alphabet(view.alphabet).titles[view.language], size, paint.MIST, 0)
-    doing = " · ".join(filter(None, (view.pupil, texts.name(view.activity, view.language))))
-    paint.text(canvas, right, doing, size, paint.PAPER, 1)
+    size, whose = round(3.8 * unit), texts.whose(view)
+    badge_px = min(lettering.width_px(whose, size) + rect.height + round(4 * unit), rect.width * 3 // 5)
+    left, badge = rect.columns(rect.width - badge_px, badge_px, gap=round(unit)) if whose else (rect, None)
+    if badge:
+        paint.card(canvas, badge, paint.AMBER if view.unkept else paint.PAPER, badge.height)
+        room = badge.inset(round(1.5 * unit), 0)
+        if view.icon is not None:
+            icon, room = room.columns(room.height, max(room.width - room.height, 1))
+            draw_icon(canvas, icon.inset(0, round(0.6 * unit)), Person(view.pupil, view.icon))
+        paint.text(canvas, room, whose, size, paint.NIGHT)
     if view.faults:
-        notes = [texts.fault(fault, view.language) for fault in view.faults]
-        note = (
-            " · ".join(notes) if notes[1:] else f"{notes[0]}. {texts.remedy(view.faults[0], view.language)}"
-        )
-        pill = middle.inset(0, round(0.5 * unit))
-        paint.card(canvas, pill, paint.CORAL, pill.height)
-        paint.text(canvas, pill.inset(round(2 * unit), 0), note, round(3.2 * unit), paint.NIGHT)
+        note = " · ".join(texts.fault(fault, view.language) for fault in view.faults)
+        whole = f"{note}. {texts.remedy(view.faults[0], view.language)}"
+        fits = not view.faults[1:] and lettering.width_px(whole, size) < left.width
+        paint.card(canvas, left, paint.CORAL, left.height)
+        paint.text(canvas, left.inset(round(2 * unit), 0), whole if fits else note, size, paint.NIGHT)
+        return
+    lines = [f"{texts.activity(view)} · {title}" for title in (view.title, view.alphabet.upper()) if title]
+    line = next(
+        (line for line in lines if lettering.width_px(line, size) <= left.width), texts.activity(view)
+    )
+    paint.text(canvas, left, line, size, paint.MIST, 0)
 
 
 def letter(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.PAPER)
     colour = paint.DEEP_GREEN if view.mark is Mark.RIGHT else paint.NIGHT
     # Ñ's tilde reaches 0.94 of the font's size, and W is about as wide.
-    paint.text(canvas, rect, view.letter, round(min(0.85 * rect.height, rect.width)), colour)
+    size = round(min(0.85 * rect.height, rect.width))
+    paint.text(canvas, rect, *lettering.fitted(view.letter, size, rect.width, 1), colour)
 
 
 def word(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
-    size = round(11 * unit)
-    if view.position is not None:
-        _word_to_spell(canvas, rect, unit, view.word, view.position, view.skipped)
+    if view.tiles:
+        _tiles(canvas, rect, unit, view)
     elif view.steps:
-        _steps(canvas, rect, unit, *view.steps)
+        _steps(canvas, rect, *view.steps)
     else:
-        paint.text(canvas, rect, lettering.tail(view.word, size, rect.width), size, paint.PAPER)
+        _spelled(canvas, rect, round(0.8 * rect.height), view)
 
 
-def _word_to_spell(
-    canvas: np.ndarray, rect: Rect, unit: float, word: str, position: int, skipped: tuple[int, ...]
-) -> None:
-    pitch = min(round(12.5 * unit), rect.width // len(word))
-    start = rect.centre[0] - pitch * len(word) // 2
-    for index, character in enumerate(word):
-        tile = Rect(start + index * pitch, rect.y, pitch, rect.height).inset(pitch // 20, round(0.6 * unit))
-        colour, ink = (paint.PAPER if index == position else paint.GREEN), paint.NIGHT
-        if index > position or index in skipped:
+def _spelled(canvas: np.ndarray, rect: Rect, size: int, view: View) -> None:
+    """The end that may still change is dim, on a dotted line."""
+    whole = lettering.tail(view.word + view.unsettled, size, rect.width)
+    settled = whole[: max(len(whole) - len(view.unsettled), 0)]
+    whole_px, settled_px = (min(lettering.width_px(text, size), rect.width) for text in (whole, settled))
+    start = rect.x + (rect.width - whole_px) // 2
+    paint.text(canvas, rect._replace(x=start, width=settled_px), settled, size, paint.PAPER, 0)
+    if view.unsettled:
+        end = rect._replace(x=start + settled_px, width=max(whole_px - settled_px, 1))
+        paint.text(canvas, end, whole[len(settled) :], size, paint.DUSK, 0)
+        dot = max(size // 24, 1)
+        for x in range(2 * dot, end.width - dot, 4 * dot):
+            cv2.circle(
+                canvas[end.slices], (x, end.height - 2 * dot), dot, paint.MIST, cv2.FILLED, cv2.LINE_AA
+            )
+
+
+def _tiles(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
+    """As many as can be read, round the one that is due."""
+    room = min(max(int(rect.width / (6 * unit)), 1), len(view.tiles))
+    first = max(min(view.position - room // 2, len(view.tiles) - room), 0)
+    pitch = min(round(12.5 * unit), rect.width // room)
+    start = rect.centre[0] - pitch * room // 2
+    for index in range(first, first + room):
+        tile = Rect(start + (index - first) * pitch, rect.y, pitch, rect.height).inset(pitch // 20, 0)
+        colour, ink = (paint.PAPER if index == view.position else paint.GREEN), paint.NIGHT
+        if index > view.position or index in view.skipped:
             colour, ink = paint.SLATE, paint.MIST
         paint.card(canvas, tile, colour, round(1.5 * unit))
-        paint.text(canvas, tile, character, round(min(8.4 * unit, 0.85 * tile.width)), ink)
+        size = round(min(8.4 * unit, 0.9 * tile.width))
+        paint.text(canvas, tile, *lettering.fitted(view.tiles[index], size, tile.width, 1), ink)
 
 
-def _steps(canvas: np.ndarray, rect: Rect, unit: float, done: int, total: int) -> None:
-    pitch = min(6 * unit, rect.width / total)
+def _steps(canvas: np.ndarray, rect: Rect, done: int, total: int) -> None:
+    pitch = min(1.6 * rect.height, rect.width / total)
     for step in range(total):
         centre = round(rect.width / 2 + (step - (total - 1) / 2) * pitch), rect.height // 2
         colour = paint.BLUE if step < done else paint.PAPER if step == done else paint.SLATE
-        size = round(pitch * (0.4 if step == done else 0.28))
+        size = round(min(pitch, rect.height) * (0.44 if step == done else 0.34))
         cv2.circle(canvas[rect.slices], centre, size, colour, cv2.FILLED, cv2.LINE_AA)
 
 
 def message(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
-    if view.stopped_by or not (words := texts.message(view)):
+    if (view.stopped_by and not view.board) or not (words := texts.message(view)):
         return
     size = round(6 * unit)
     paint.card(canvas, rect, _MARK_COLOURS[view.mark] if view.mark else paint.SLATE, radius(unit))
-    room = rect.inset(round(3 * unit), 0)
+    room = rect.inset(round(2.5 * unit), 0)
     if view.mark is None:
-        paint.text(canvas, room, words, size, paint.PAPER)
+        paint.paragraph(canvas, room, words, size, paint.PAPER)
         return
-    side = round(min(7 * unit, 0.8 * rect.height))
-    taken = paint.text(canvas, room.columns(1.4 * side, room.width - 1.4 * side)[1], words, size, paint.NIGHT)
-    icon = Rect(taken.x - round(1.3 * side), rect.centre[1] - side // 2, side, side)
-    _icon(canvas[icon.slices], view.mark)
-
-
-def _icon(area: np.ndarray, mark: Mark) -> None:
-    """A tick, an arrow that comes round again, or an eye: the mark never rests on colour alone."""
-    side = len(area)
-
-    def stroke(*points: tuple[float, float]) -> None:
-        line = np.rint(np.array(points) * side).astype(np.int32)
-        cv2.polylines(area, [line], False, paint.NIGHT, max(side // 9, 1), cv2.LINE_AA)
-
-    if mark is Mark.RIGHT:
-        stroke((0.14, 0.55), (0.4, 0.8), (0.86, 0.22))
-    elif mark is Mark.NOT_YET:
-        stroke(*((0.5 + 0.33 * math.cos(a), 0.52 + 0.33 * math.sin(a)) for a in np.linspace(0.5, 5.7, 24)))
-        stroke((0.82, 0.12), (0.8, 0.37), (0.56, 0.37))
-    else:
-        for lid in (-0.27, 0.27):
-            stroke(*((0.08 + 0.84 * x, 0.5 + lid * math.sin(math.pi * x)) for x in np.linspace(0, 1, 12)))
-        cv2.circle(area, (side // 2, side // 2), side // 8, paint.NIGHT, cv2.FILLED, cv2.LINE_AA)
+    side = round(min(6.5 * unit, 0.8 * rect.height))
+    beside = room.columns(1.4 * side, max(room.width - 1.4 * side, 1))[1]
+    taken = paint.paragraph(canvas, beside, words, size, paint.NIGHT)
+    draw_icon(canvas, Rect(taken.x - round(1.35 * side), rect.centre[1] - side // 2, side, side), view.mark)
 
 
 def no_picture(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
     paint.card(canvas, rect, paint.SLATE, radius(unit))
     if fault := view.stopped_by:
-        _, first, second, _ = rect.inset(round(2 * unit), 0).rows(3, 2.5, 2, 3)
-        paint.text(canvas, first, texts.fault(fault, view.language), round(9 * unit), paint.CORAL)
-        paint.text(canvas, second, texts.remedy(fault, view.language), round(5.5 * unit), paint.PAPER)
+        _, first, second, _ = rect.inset(round(2 * unit), 0).rows(2, 3, 3, 2)
+        paint.paragraph(canvas, first, texts.fault(fault, view.language), round(9 * unit), paint.CORAL)
+        paint.paragraph(canvas, second, texts.remedy(fault, view.language), round(5.5 * unit), paint.PAPER)
 
 
-def menu(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
+def summary(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
-    columns = rect.inset(0, round(unit)).columns(1, 1, 1, gap=round(2 * unit))
-    groups = [
-        names if len(names) <= _MOST_NAMES else [names[0], "…", names[-1]] for names in texts.choices(view)
-    ]
-    across = math.ceil(max(map(len, groups)) / _NAMES_IN_A_COLUMN)
-    down = math.ceil(max(map(len, groups)) / across)
-    for button, column, names in zip(Button, columns, groups, strict=False):
-        paint.card(canvas, column, paint.SLATE, radius(unit))
-        room, foot = column.inset(round(2 * unit), round(2 * unit)).rows(column.height - 18 * unit, 14 * unit)
-        _key(canvas, foot.inset(0, round(unit)).holding(1, 1), button)
-        cells = [
-            cell for part in room.columns(*[1] * across, gap=round(unit)) for cell in part.rows(*[1] * down)
-        ]
-        size = round(min(7 * unit, 0.7 * cells[0].height, 0.16 * cells[0].width))
-        for cell, name in zip(cells, names, strict=False):
-            paint.text(canvas, cell, name, size, paint.PAPER)
+    paint.card(canvas, rect, paint.PAPER, radius(unit))
+    score, *lines = texts.score(view)
+    spare = max(4 - len(lines), 0) / 2 + 0.01
+    _, top, under, *rows, _ = rect.inset(round(3 * unit), round(unit)).rows(
+        spare, 2.4, 0.9, *[1.1] * len(lines), spare
+    )
+    paint.text(canvas, top, score, round(min(17 * unit, 0.9 * top.height)), paint.NIGHT)
+    paint.text(
+        canvas, under, translate("right at the first try", view.language), round(4.2 * unit), paint.DUSK
+    )
+    for row, line in zip(rows, lines, strict=True):
+        paint.paragraph(canvas, row, line, round(6 * unit), paint.NIGHT)
 
 
-def legend(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
+def chart(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
+    """Beside a summary it is only a map. Alone, each letter has its handshape to copy."""
     paint.fill(canvas, rect, paint.NIGHT)
-    size = round(3.4 * unit)
-    if view.choices:
-        paint.text(canvas, rect, texts.name("back", view.language), size, paint.MIST)
-        return
-    holds = dict(view.holds)
-    for (button, action), cell in zip(view.presses, rect.columns(1, 1, 1), strict=False):
-        parts: list[tuple[str, Colour]] = [(f"  {texts.name(action, view.language)}", paint.PAPER)]
-        if button in holds:
-            held = f"  {texts.name('hold', view.language)}: {texts.name(holds[button], view.language)}"
-            parts.append((held, paint.MIST))
-        side = round(min(4.6 * unit, cell.height))
-        fitted = lettering.fitted("".join(words for words, _ in parts), size, cell.width - side - 2, 1)
-        x = cell.centre[0] - (side + lettering.width_px(*fitted)) // 2
-        _key(canvas, Rect(x, cell.centre[1] - side // 2, side, side), button)
-        x += side
-        for words, colour in parts:
-            room = cell._replace(x=x, width=max(cell.x + cell.width - x, 1))
-            x += paint.text(canvas, room, words, fitted[1], colour, 0).width
+    assert view.chart
+    if view.chart.best_pace and not view.summary:
+        rect, foot = rect.rows(max(rect.height - 5 * unit, 1), 5 * unit)
+        paint.text(
+            canvas, foot, texts.best_pace(view.chart.best_pace, view.language), round(3.8 * unit), paint.PAPER
+        )
+    alphabet = view.chart.alphabet
+    for cell, (sign, mastery) in zip(
+        rect.grid(len(view.chart.letters), 1.15), view.chart.letters, strict=True
+    ):
+        cell = cell.inset(round(0.4 * unit), round(0.4 * unit))
+        colour = paint.AMBER if sign == view.letter else _MASTERY_COLOURS[mastery]
+        dim = view.summary and mastery is Mastery.NEW
+        paint.card(canvas, cell, paint.SLATE if dim else colour, round(1.2 * unit))
+        room = cell.inset(round(0.4 * unit), round(0.4 * unit))
+        if sign in alphabet.poses and not view.summary:
+            room, hand = room.columns(1, 2.2)
+            draw_portrait(canvas[hand.slices], alphabet, sign, view.chart.left, view.skin, colour)
+            room = room._replace(height=max(room.height // 2, 1))
+        size = round(min(0.7 * room.height, room.width))
+        paint.text(
+            canvas, room, *lettering.fitted(sign, size, room.width, 1), paint.MIST if dim else paint.NIGHT
+        )
+        if mastery is Mastery.MASTERED:
+            draw_icon(canvas, cell.part((0.04, 0.68, 0.26, 0.28)), Mark.RIGHT)
 
 
-def _key(canvas: np.ndarray, rect: Rect, button: Button) -> None:
-    paint.card(canvas, rect, paint.BUTTON_COLOURS[button - 1], rect.width // 3)
-    paint.text(canvas, rect, str(button.value), round(0.75 * rect.height), paint.NIGHT)
+def address(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
+    paint.fill(canvas, rect, paint.NIGHT)
+    title, room, foot = rect.rows(1, 6, 1)
+    paint.paragraph(
+        canvas,
+        title,
+        translate("Scan to open the teacher's console", view.language),
+        round(5.5 * unit),
+        paint.PAPER,
+    )
+    paint.paragraph(canvas, foot, view.address, round(6 * unit), paint.PAPER)
+    modules = qr_modules(view.address, border=4)
+    if scale := min(room[2:]) // len(modules):
+        side = scale * len(modules)
+        square = Rect(room.centre[0] - side // 2, room.centre[1] - side // 2, side, side)
+        canvas[square.slices] = modules.repeat(scale, 0).repeat(scale, 1)[..., None]

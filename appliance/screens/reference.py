@@ -2,46 +2,74 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from appliance.activities.demonstration import demonstration, time_within
 from appliance.activities.view import Reference
+from appliance.alphabets import Alphabet
+from appliance.drawn.performance import Performance
 from appliance.drawn.rendering import Look, draw_hand, place
 from appliance.screens import paint
 from appliance.screens.mirror import mark_fingers
 from appliance.vision.hand import FINGERS
 
 PICTURES_PER_SECOND = 12  # as in a cartoon
-_LOOK = Look(forearm=0.7)
-_LARGEST_PX = 460  # larger ones are scaled up: drawing takes memory and time by the pixel
-_ROOM_PALMS = 0.25  # round the landmarks, for the flesh
-_LEAST_PALMS = 2.8  # the height of an open hand, so that a fist is not drawn larger
+SKIN_COLOURS = dict(
+    enumerate(map(paint.bgr, (0xF6D9C4, 0xEBC09F, 0xD8A88A, 0xB9835A, 0x92603E, 0x6B452D)), 1)
+)
+_FOREARM_PALMS = 0.5
+_LARGEST_PX = 560  # larger ones are scaled up: drawing takes memory and time by the pixel
+_LARGEST_WORD_PX = 420  # a word is drawn afresh many times a second
+_ROOM_PALMS = 0.22  # round the landmarks, for the flesh
+_LEAST_PALMS = 2.1  # in height, so that a fist is not drawn much larger than an open hand
+_SIDE_DEGREES = 55  # the second view's turn, toward the thumb's side
 
 
-def moment_of(alphabet: str, reference: Reference, seconds: float) -> float:
-    """The time within the demonstration to draw. It stays the same for as long as the hand is still."""
-    elapsed = time_within(demonstration(alphabet, reference.text), seconds - reference.since_seconds)
-    return _moments(alphabet, reference.text)[int(elapsed * PICTURES_PER_SECOND)]
+class Pose(NamedTuple):
+    """One picture of the drawn hand."""
+
+    performance: Performance
+    left: bool
+    skin: int
+    moment: float | None
+    """None while the hand is down."""
+    turned: bool = False
+
+
+def pose_of(reference: Reference, skin: int, seconds: float) -> Pose:
+    """What to draw now. It stays the same for as long as the hand is still."""
+    performance = demonstration(reference.alphabet, reference.text, reference.pace)
+    moments, tick = _moments(performance), math.floor(time_within(reference, seconds) * PICTURES_PER_SECOND)
+    return Pose(performance, reference.left, skin, moments[tick] if 0 <= tick < len(moments) else None)
 
 
 def draw_reference(
-    area: np.ndarray, alphabet: str, text: str, left: bool, moment: float, fingers: tuple[str, ...]
+    area: np.ndarray, pose: Pose, fingers: tuple[str, ...] = (), background: paint.Colour = paint.PAPER
 ) -> None:
+    if pose.moment is None:
+        area[:] = background
+        return
     size = area.shape[1::-1]
-    shrink = min(_LARGEST_PX / max(size), 1)
-    picture = _picture(
-        alphabet, text, left, moment, (math.ceil(size[0] * shrink), math.ceil(size[1] * shrink))
-    )
+    shrink = min((_LARGEST_WORD_PX if pose.performance.formed[1:] else _LARGEST_PX) / max(size), 1)
+    picture = _picture(pose, (math.ceil(size[0] * shrink), math.ceil(size[1] * shrink)), background)
     cv2.resize(np.asarray(cv2.imdecode(picture, cv2.IMREAD_COLOR)), size, dst=area)
     if fingers:
-        mark_fingers(area, _points(alphabet, text, left, moment, size), fingers, max(size[1] // 70, 2))
+        mark_fingers(area, _points(pose, size), fingers, max(size[1] // 70, 2))
 
 
-@lru_cache(maxsize=8)
-def _moments(alphabet: str, text: str) -> list[float]:
-    performance = demonstration(alphabet, text)
+def draw_portrait(
+    area: np.ndarray, alphabet: Alphabet, letter: str, left: bool, skin: int, background: paint.Colour
+) -> None:
+    """A letter's first shape, with the path of any movement."""
+    if area.size:
+        draw_reference(area, Pose(demonstration(alphabet, letter), left, skin, 0.0), (), background)
+
+
+@lru_cache(maxsize=64)
+def _moments(performance: Performance) -> list[float]:
     moments = [0.0]
     for tick in range(1, int(performance.duration * PICTURES_PER_SECOND) + 1):
         now = min(tick / PICTURES_PER_SECOND, performance.duration)
@@ -51,44 +79,57 @@ def _moments(alphabet: str, text: str) -> list[float]:
 
 
 @lru_cache(maxsize=96)
-def _picture(alphabet: str, text: str, left: bool, moment: float, size: tuple[int, int]) -> np.ndarray:
-    """Kept as a JPEG, which opens several times faster than the hand is drawn and takes 20 kB, not 600."""
+def _picture(pose: Pose, size: tuple[int, int], background: paint.Colour) -> np.ndarray:
+    """Kept as a JPEG, which opens several times faster than the hand is drawn and takes 20 kB, not 900."""
     picture = np.empty((size[1], size[0], 3), np.uint8)
-    paint.fill(picture, paint.Rect(0, 0, *size), paint.PAPER)
-    draw_hand(picture, _points(alphabet, text, left, moment, size), not left, _LOOK)
-    _draw_path(picture, alphabet, text, left)
+    paint.fill(picture, paint.Rect(0, 0, *size), background)
+    draw_hand(
+        picture, _points(pose, size), not pose.left, Look(SKIN_COLOURS[pose.skin], forearm=_FOREARM_PALMS)
+    )
+    _draw_path(picture, pose)
     return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 93))[1]
 
 
-def _points(alphabet: str, text: str, left: bool, moment: float, size: tuple[int, int]) -> np.ndarray:
+def _points(pose: Pose, size: tuple[int, int]) -> np.ndarray:
     """In a mirror, a right hand looks as a left one does to a camera."""
-    x0, y0, x1, y1 = _bounds(alphabet, text)
+    x0, y0, x1, y1 = _bounds(pose.performance, pose.turned)
     palm_px = min(size[0] / (x1 - x0), size[1] / max(y1 - y0, _LEAST_PALMS))
-    wrist = size[0] / 2 - (x0 + x1) / 2 * palm_px * (1 if left else -1), size[1] / 2 - (y0 + y1) / 2 * palm_px
-    return place(np.asarray(demonstration(alphabet, text).pose_at(moment)), wrist, palm_px, not left)
+    across = (x0 + x1) / 2 * palm_px * (1 if pose.left else -1)
+    wrist = size[0] / 2 - across, size[1] / 2 - (y0 + y1) / 2 * palm_px
+    return place(_landmarks(pose.performance, pose.moment or 0.0, pose.turned), wrist, palm_px, not pose.left)
 
 
-@lru_cache(maxsize=8)
-def _bounds(alphabet: str, text: str) -> list[float]:
-    """Left, top, right and bottom, in palms, of all that the hand and its forearm cover."""
-    performance = demonstration(alphabet, text)
-    hands = np.array([performance.pose_at(moment) for moment in set(_moments(alphabet, text))])[..., :2]
+def _landmarks(performance: Performance, moment: float, turned: bool) -> np.ndarray:
+    points = np.asarray(performance.pose_at(moment))
+    if not turned:
+        return points
+    turns = (cv2.Rodrigues(np.array([0, math.radians(way * _SIDE_DEGREES), 0]))[0] for way in (1, -1))
+    # Whichever way brings the thumb nearer, clear of the fingers.
+    return min((points @ turn for turn in turns), key=lambda hand: hand[2:5, 2].mean() - hand[5:, 2].mean())
+
+
+@lru_cache(maxsize=64)
+def _bounds(performance: Performance, turned: bool) -> list[float]:
+    """Left, top, right and bottom, in palms, of all that the hand and its forearm cover while it signs."""
+    first, last = performance.formed[0].seconds, performance.formed[-1].until_seconds
+    moments = {first, *(moment for moment in _moments(performance) if first <= moment <= last)}
+    hands = np.array([_landmarks(performance, moment, turned) for moment in moments])[..., :2]
     low, high = (pick(hands, axis=(0, 1)) for pick in (np.min, np.max))
     # The forearm leaves the wrist downward, or outward when the fingers point sideways.
     wrists = hands[:, 0]
-    low = np.minimum(low - _ROOM_PALMS, wrists.min(axis=0) - (_LOOK.forearm, 0))
-    high = np.maximum(high + _ROOM_PALMS, np.add(wrists.max(axis=0), (0, _LOOK.forearm)))
+    low = np.minimum(low - _ROOM_PALMS, wrists.min(axis=0) - (_FOREARM_PALMS, 0.4))
+    high = np.maximum(high + _ROOM_PALMS, np.add(wrists.max(axis=0), (0.4, _FOREARM_PALMS)))
     return [*low.tolist(), *high.tolist()]
 
 
-def _draw_path(picture: np.ndarray, alphabet: str, text: str, left: bool) -> None:
+def _draw_path(picture: np.ndarray, pose: Pose) -> None:
     """An arrow along the way that a moving letter's leading fingertip takes."""
-    sign, *others = demonstration(alphabet, text).formed
+    sign, *others = pose.performance.formed
     if others or sign.complete_seconds == sign.seconds:
         return
     size = picture.shape[1::-1]
     times = np.linspace(sign.seconds, sign.complete_seconds, 40)
-    hands = np.array([_points(alphabet, text, left, seconds, size) for seconds in times])
+    hands = np.array([_points(pose._replace(moment=seconds), size) for seconds in times])
     tips = [joints[-1] for joints in FINGERS.values()]
     path = hands[:, max(tips, key=lambda tip: np.linalg.norm(hands[0, tip] - hands[0, 0])), :2]
     pen = max(size[1] // 90, 2)

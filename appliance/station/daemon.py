@@ -3,11 +3,15 @@
 import logging
 import os
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+import cv2
+
+from appliance.activities.events import NextAlphabet, Spoken
 from appliance.activities.runner import ActivityRunner, Options
 from appliance.activities.view import Fault, View
-from appliance.alphabets import load_alphabet
+from appliance.classroom.class_files import ClassFiles
 from appliance.devices import board
 from appliance.devices.cameras.feed import Feed
 from appliance.devices.device import Scene
@@ -17,12 +21,14 @@ from appliance.frame import Frame
 from appliance.reading.pipeline import Pipeline, Reading
 from appliance.spelling.events import Transcript
 from appliance.station import systemd
-from appliance.station.equipment import NOT_READY, Equipment
+from appliance.station.equipment import NOT_READY, SCREENS, Equipment
+from appliance.station.event_lines import EventLines
 from appliance.station.home import Home
 from appliance.station.live_pipeline import LivePipeline, Models
 from appliance.station.meter import Meter
 from appliance.station.settings import LiveSettings, Settings
 from appliance.station.status import Status
+from appliance.vision.hand import Hand
 
 TEND_SECONDS = 0.25
 """Between looks at the settings, the models and the devices. With a model's load, a swap takes under 1 s."""
@@ -33,19 +39,29 @@ log = logging.getLogger(__name__)
 
 
 class Station:
-    """Call `run`, then `close`. Other threads and signal handlers may call `status` and `stop`."""
+    """Call `run`, then `close`. Other threads may call `status`, `picture`, `show_address` and `stop`."""
 
     def __init__(self, home: Home, settings: LiveSettings, models: Models, equipment: Equipment) -> None:
         self.transcript = Transcript()
         """All that a video has spelled. Nothing is kept of a live camera."""
+        self.listeners: list[Callable[[str], None]] = []
+        """Each gets every event, as a line of JSON."""
+        self.lost_results = 0
+        """How many could not be saved by the time that it closed."""
         self._home, self._settings, self._equipment = home, settings, equipment
         self._notifier = systemd.Notifier()
         self._live_pipeline = LivePipeline(models)
         self._meter = Meter()
-        self._runner = ActivityRunner(None, None, home.words, home.progress, self._say, self._switch_alphabet)
+        self._class_files = ClassFiles(home.words, home.progress)
+        self._runner = ActivityRunner(None, None, self._class_files)
+        self._event_lines = EventLines()
         self._scene = Scene(self._runner.view)
+        self._frame: Frame | None = None
+        self._hand: Hand | None = None
+        self._address = ("", 0.0)
+        """One to show as a QR code, and until when."""
         self._pipeline: Pipeline | None = None
-        self._applied: tuple[Settings, str] = (settings.current, "")
+        self._applied: tuple[Settings, object] = (settings.current, "")
         self._pupils_alphabet = ""
         self._faults: Faults = {}
         self._devices: dict[str, str] = {}
@@ -60,6 +76,10 @@ class Station:
     def view(self) -> View:
         """What the screens have last been given."""
         return self._scene.view
+
+    @property
+    def storage_fault(self) -> str:
+        return self._class_files.fault
 
     def run(self) -> None:
         """Until `stop`, or the end of a video. Raises when the video is damaged, or a restart is the cure."""
@@ -78,10 +98,18 @@ class Station:
         elif feed.live and feed.faults:
             self._end_stream()
             self._seconds += time.monotonic() - self._stepped_at
-            self._scene = Scene(self._runner.wait(self._seconds))
+            self._frame = self._hand = None
+            self._runner.wait(self._seconds)
         self._stepped_at = time.monotonic()
-        while self._equipment.presses:
-            self._scene = replace(self._scene, view=self._runner.press(*self._equipment.presses.popleft()))
+        for given in self._equipment.inputs():
+            if self._shown_address:
+                self._address = ("", 0.0)
+            else:
+                self._runner.handle(given)
+        self._pass_on_outputs()
+        faults = tuple(kind for kind in Fault if kind in self._faults) if self._faults else ()
+        view = replace(self._runner.view, faults=faults, address=self._shown_address)
+        self._scene = Scene(view, self._frame, self._hand)
         if ended and feed.faults:
             raise DeviceError(*feed.faults.values())
         if self._meter.frames or self._faults:  # until then, there is nothing true to show
@@ -94,7 +122,16 @@ class Station:
     def close(self) -> bool:
         """Blank the screens and release the devices. False means that a driver hangs."""
         self._notifier.stopping()
+        self.lost_results = self._class_files.close()
         return self._equipment.close()
+
+    def picture(self) -> bytes:
+        """The newest frame as a JPEG; empty while the camera gives none."""
+        frame = self._scene.frame
+        return cv2.imencode(".jpg", frame.pixels)[1].tobytes() if frame else b""
+
+    def show_address(self, address: str, seconds: float) -> None:
+        self._address = address, time.monotonic() + seconds
 
     def status(self) -> Status:
         now, pipeline, view = time.monotonic(), self._pipeline, self.view
@@ -109,7 +146,13 @@ class Station:
             *self._meter.read(now),
             self._equipment.describe(),
             {kind.name.lower(): message for kind, message in self._faults.items()},
+            self._class_files.unsaved,
         )
+
+    @property
+    def _shown_address(self) -> str:
+        address, until = self._address
+        return address if time.monotonic() < until else ""
 
     @property
     def _alphabet(self) -> str:
@@ -119,25 +162,47 @@ class Station:
         taken = frame.seconds
         if self._stream is not feed:
             self._end_stream()
-            self._stream, self._shift_seconds = feed, self._seconds - taken if self._seconds else 0.0
+            self._stream, self._shift_seconds = (
+                feed,
+                self._seconds - taken if self._seconds or feed.live else 0.0,
+            )
         self._seconds = taken + self._shift_seconds
-        frame = Frame(frame.pixels, self._seconds)
+        self._frame, self._hand = Frame(frame.pixels, self._seconds), None
         if self._pipeline:
-            self._hand_over(self._pipeline.step(frame), frame)
+            self._hand_over(self._pipeline.step(self._frame))
         else:
-            self._scene = Scene(self._runner.wait(frame.seconds), frame)
+            self._runner.wait(self._seconds)
         now = time.monotonic()
         self._meter.note(now, now - taken if feed.live else None)
 
-    def _hand_over(self, reading: Reading, frame: Frame | None) -> None:
+    def _hand_over(self, reading: Reading) -> None:
         if self._stream and not self._stream.live:
             self.transcript.apply(reading.spelling.events)
-        self._scene = Scene(self._runner.step(reading), frame, reading.sighting.hand)
+        assert self._frame
+        self._hand = reading.sighting.hand
+        self._tell(self._event_lines.of_spelling(reading.spelling.events, self._seconds))
+        self._runner.step(reading, self._frame.pixels.shape[1::-1])
+
+    def _pass_on_outputs(self) -> None:
+        for output in self._runner.outputs():
+            self._tell(self._event_lines.of_output(output))
+            if isinstance(output, Spoken):
+                # In the alphabet's language, which need not be the screens'.
+                language = self._pipeline and self._pipeline.model.manual_alphabet.language
+                self._equipment.say(output.word, language or self.view.language)
+            elif isinstance(output, NextAlphabet):
+                self._pupils_alphabet = self._live_pipeline.alphabet_after(self._alphabet)
+                self._tend_at = 0.0
+
+    def _tell(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            for listener in self.listeners:
+                listener(line)
 
     def _end_stream(self) -> None:
         """As if the hand had left."""
         if self._stream and self._pipeline:
-            self._hand_over(self._pipeline.finish(), self._scene.frame)
+            self._hand_over(self._pipeline.finish())
         self._stream = None
 
     def _tend(self) -> None:
@@ -151,9 +216,9 @@ class Station:
             self._runner.set_classifier(pipeline.observer.classifier if pipeline else None)
             if pipeline:
                 log.info("model: %s (%s)", pipeline.model.name, pipeline.model.alphabet)
+            self._configure()
         self._runner.configure(self._options())
         self._report()
-        self._scene = replace(self._scene, view=self._runner.view)
         now = time.monotonic()
         if Fault.CAMERA_STUCK not in self._faults:
             self._unstuck_at = now
@@ -165,10 +230,10 @@ class Station:
         settings = self._settings.current
         if self.view.idle or settings.alphabet != self._applied[0].alphabet:
             self._pupils_alphabet = ""
-        if (settings, self._alphabet) == self._applied:
-            return
-        self._applied = settings, self._alphabet
-        self._equipment.configure(settings, self._alphabet)
+        alphabet = self._pipeline.model.manual_alphabet if self._pipeline else self._alphabet
+        if (settings, alphabet) != self._applied:
+            self._applied = settings, alphabet
+            self._equipment.configure(settings, alphabet)
 
     def _options(self) -> Options:
         """A display that has failed can show no drawn hand, and buttons that have failed get no legend."""
@@ -178,17 +243,21 @@ class Station:
             language="" if settings.language == "auto" else settings.language,
             activity=settings.activity,
             buttons=any(device.has_buttons for device in working),
+            screen=any(device.is_large or device.name in SCREENS for device in working),
             large_screen=any(device.is_large for device in working),
             idle_seconds=settings.idle_seconds,
+            skin=settings.skin,
         )
 
     def _report(self) -> None:
         faults = self._equipment.faults() | self._live_pipeline.faults | board.card_faults(self._home.folder)
         if self._settings.problems:
             faults[Fault.SETTINGS] = self._settings.problems[0]
-        self._runner.faults = tuple(kind for kind in Fault if kind in faults)
-        if self._runner.storage_fault:
-            faults[Fault.STORAGE] = self._runner.storage_fault
+        if self.storage_fault:
+            waiting = (
+                "; results wait in memory, and a stop would lose them" if self._class_files.unsaved else ""
+            )
+            faults[Fault.STORAGE] = self.storage_fault + waiting
         for kind, message in faults.items():
             if message != self._faults.get(kind):
                 log.warning("%s", message)
@@ -200,11 +269,3 @@ class Station:
         reading = [f"reading with {self._pipeline.model.name}"] if self._pipeline else []
         summary = "; ".join(faults.values() or reading)
         self._notifier.alive(time.monotonic(), summary, ready=self._pipeline is not None)
-
-    def _say(self, word: str) -> None:
-        """In the alphabet's language, which need not be the screens'."""
-        self._equipment.say(word, load_alphabet(self.view.alphabet).language or self.view.language)
-
-    def _switch_alphabet(self) -> None:
-        self._pupils_alphabet = self._live_pipeline.alphabet_after(self._alphabet)
-        self._tend_at = 0.0

@@ -3,10 +3,12 @@
 import collections
 import functools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from appliance.activities.events import Input, Press
 from appliance.activities.view import Button, Fault
+from appliance.alphabets import Alphabet
 from appliance.devices.buttons import Buttons
 from appliance.devices.cameras import is_drawn, open_camera
 from appliance.devices.cameras.camera import Camera
@@ -25,7 +27,8 @@ SCREENS = ("oled", "hdmi")
 ABSENT_SECONDS = 30.0
 """How long the screen that works tells of one that `auto` has never found. Many stations have only one."""
 NOT_READY = STARTING, ABSENT, BROKEN = "starting", "absent", "not working"
-MOST_PRESSES = 32  # waiting for the next frame
+MOST_INPUTS = 32  # waiting for the next frame
+STALE_SECONDS = 3.0  # a press that has waited longer was meant for a screen that stood still
 
 
 def displays_of(settings: Settings, home: Home) -> list[str]:
@@ -48,11 +51,15 @@ class Equipment:
         camera: Callable[[], Camera] | None = None,
         extra: Iterable[Device] = (),
         fast: bool = False,
+        terminal: bool = True,
     ) -> None:
-        """`camera` takes the place of the setting, and `extra` devices run beside those of the settings."""
-        self.presses: collections.deque[tuple[Button, bool]] = collections.deque(maxlen=MOST_PRESSES)
-        """Each button that was pressed, and whether for long."""
+        """`camera` takes the place of the setting, and `extra` devices run beside those of the settings.
+
+        Without `terminal`, standard output is left alone whatever the settings say.
+        """
         self.feed: Feed
+        self._inputs: collections.deque[tuple[float, Input]] = collections.deque(maxlen=MOST_INPUTS)
+        self._terminal = terminal
         self._home, self._camera, self._fast = home, camera, fast
         self._extra = [Keeper(device) for device in extra]
         self._kept: dict[str, Keeper] = {}
@@ -67,7 +74,7 @@ class Equipment:
     def keepers(self) -> list[Keeper]:
         return [*self._kept.values(), *self._extra]
 
-    def configure(self, settings: Settings, alphabet: str) -> None:
+    def configure(self, settings: Settings, alphabet: Alphabet | str) -> None:
         """Only the devices whose own settings have changed are opened again."""
         self._configure_camera(settings, alphabet)
         displays = displays_of(settings, self._home)
@@ -76,12 +83,19 @@ class Equipment:
         self._keep("oled", "oled" in displays, Oled, *oled)
         self._keep("hdmi", "hdmi" in displays, Framebuffer, settings.framebuffer)
         self._keep("page", "page" in displays, self._page, page_address(settings, self._home))
-        self._keep("terminal", "terminal" in displays, Terminal)
+        self._keep("terminal", "terminal" in displays and self._terminal, Terminal)
         self._keep("buttons", bool(settings.buttons), Buttons, settings.buttons, self._pressed)
         if self._differs("speech", (settings.speech, settings.speech_device)):
             if self._speaker:
                 self._speaker.close()
             self._speaker = Speaker(settings.speech_device) if settings.speech else None
+
+    def inputs(self) -> Iterator[Input]:
+        """What was pressed, tapped or typed since the last call."""
+        while self._inputs:
+            given_at, given = self._inputs.popleft()
+            if time.monotonic() - given_at < STALE_SECONDS:
+                yield given
 
     def show(self, scene: Scene) -> None:
         for keeper in self.keepers:
@@ -123,15 +137,14 @@ class Equipment:
         closed += [keeper.join(max(deadline - time.monotonic(), 0)) for keeper in keepers]
         return all(closed)
 
-    def _configure_camera(self, settings: Settings, alphabet: str) -> None:
+    def _configure_camera(self, settings: Settings, alphabet: Alphabet | str) -> None:
         started = "camera" in self._recipes
         if self._differs("camera", self._camera or (settings.camera, is_drawn(settings.camera) and alphabet)):
             if started:
                 self.feed.stop()
                 self._old_feeds = [feed for feed in (self.feed, *self._old_feeds) if not feed.closed]
-            self.feed = Feed(
-                self._camera or functools.partial(open_camera, settings.camera, alphabet, self._fast)
-            )
+            opener = self._camera or functools.partial(open_camera, settings.camera, alphabet, self._fast)
+            self.feed = Feed(opener, after=self.feed if started else None)
         self.feed.rotation = settings.rotation
 
     def _keep(self, name: str, wanted: bool, make: Callable[..., Device], *arguments: object) -> None:
@@ -153,10 +166,13 @@ class Equipment:
     def _page(self, address: int | Path) -> Device:
         from appliance.devices.displays.page import Page  # http.server is slow to import, and seldom wanted
 
-        return Page(address, self._pressed)
+        return Page(address, self._pressed, self._given)
 
     def _pressed(self, button: Button, long: bool) -> None:
-        self.presses.append((button, long))
+        self._given(Press(button, long))
+
+    def _given(self, given: Input) -> None:
+        self._inputs.append((time.monotonic(), given))
 
     def _is_excused(self, keeper: Keeper) -> bool:
         """Whether it is only the second screen that this station never had."""

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from appliance.errors import FingerspellError
 from appliance.station.daemon import Station
 from appliance.station.home import Home
+from appliance.station.link import LinkServer
 from appliance.station.status import StatusServer, read_status
 
 _M_ARENA_MAX = -8  # from malloc.h
@@ -46,6 +47,11 @@ def serve(station: Station, home: Home | None = None, quiet: bool = False) -> No
             failure = error
         finally:
             released = station.close()
+        if station.lost_results:
+            lost = (
+                f"results that could not be saved are lost: {station.lost_results}; {station.storage_fault}"
+            )
+            failure = FingerspellError(f"{failure}; {lost}" if failure else lost)
         if not released:
             # picamera2's exit hook would wait on the same driver for ever.
             log.error("%s", failure or "a device did not let go; if it stays dark, unplug the power")
@@ -90,6 +96,9 @@ def _answering(station: Station, home: Home | None) -> Iterator[None]:
         try:
             if home:
                 stack.callback(StatusServer(home, station.status).close)
+                link = LinkServer(home, station)
+                stack.callback(link.close)
+                station.listeners.append(link.tell)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:  # a video, played beside the real station
                 log.warning("`fingerspell status` will not see this run: %s", error)

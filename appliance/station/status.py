@@ -7,10 +7,12 @@ import socket
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from appliance.devices.sockets import listen_at
 from appliance.errors import FingerspellError
 from appliance.station.home import Home
+from appliance.translation import _
 
 ANSWER_SECONDS = 5.0  # a busy Pi answers in a hundredth of this
 _SOCKET = "status.sock"
@@ -34,6 +36,17 @@ class Status:
     """Each device in the settings: what it is, or what is wrong with it."""
     faults: dict[str, str] = field(default_factory=dict)
     """One line with the next step, for each part that does not work."""
+    unsaved: int = 0
+    """How many results wait in memory, because they cannot be saved."""
+
+
+def frozen_error(path: Path) -> FingerspellError:
+    message = _(
+        "{path}: the station does not answer; "
+        "if systemd does not restart it in a minute, run: sudo systemctl restart fingerspell",
+        path=path,
+    )
+    return FingerspellError(message)
 
 
 def read_status(home: Home) -> Status | None:
@@ -49,8 +62,7 @@ def read_status(home: Home) -> Status | None:
     except (FileNotFoundError, ConnectionError):
         return None
     except (TimeoutError, BlockingIOError) as error:
-        advice = "if systemd does not restart it in a minute, run: sudo systemctl restart fingerspell"
-        raise FingerspellError(f"{path}: the station does not answer; {advice}") from error
+        raise frozen_error(path) from error
     # During an upgrade, the daemon and this program are different releases.
     known = {field.name for field in dataclasses.fields(Status)}
     return values and Status(**{key: value for key, value in values.items() if key in known})

@@ -1,18 +1,19 @@
-"""The daemon, with the drawn hand for a camera and mock buttons. Run it to play one scene and be killed."""
+"""The daemon with no buttons, and the drawn hand for a camera. Run it to play one scene and be killed."""
 
 import itertools
 import sys
 import time
 
-import gpiozero
-from gpiozero.pins.mock import MockFactory
+import numpy as np
 
-from appliance.activities.view import Mark, Say
-from appliance.alphabets import load_alphabet
+from appliance.activities.view import CORNER_AREA, Action, Mark, Say
+from appliance.alphabets import shipped_alphabet
+from appliance.classroom.progress import Progress
 from appliance.devices.cameras.playback import Playback
 from appliance.devices.device import Device
 from appliance.drawn.performance import Performance
-from appliance.drawn.signer import DrawnSigner
+from appliance.drawn.rendering import draw_hand
+from appliance.drawn.signer import FILMED, DrawnSigner
 from appliance.frame import Frame
 from appliance.screens import texts
 from appliance.screens.large import LargeScreen
@@ -21,14 +22,17 @@ from appliance.station.equipment import Equipment
 from appliance.station.home import Home
 from appliance.station.model_store import ModelStore
 from appliance.station.settings import LiveSettings
+from tests.activities.pupil import card_with
+from tools.screenshots import pointing_at
 
-FPS = 10
-PINS = (17, 27, 22)
+FPS = 8
+LSM = shipped_alphabet("lsm")
+EMPTY = DrawnSigner(Performance(LSM, "")).frame_at(0).pixels
 
 
 class Screen(Device):
     is_large = True
-    screen = LargeScreen((800, 480))
+    screen = LargeScreen((400, 240))
 
     def open(self):
         return "a screen"
@@ -39,71 +43,71 @@ class Screen(Device):
 
 class Classroom:
     def __init__(self):
-        gpiozero.Device.pin_factory = self.pins = MockFactory()
-        self.signer = self._signer("")
-        home = Home.find()
-        self.equipment = Equipment(home, lambda: Playback("drawn", self._frames(), fast=True), [Screen()])
-        settings = LiveSettings(home.settings, {"displays": "none", "buttons": ",".join(map(str, PINS))})
-        self.station = Station(home, settings, ModelStore(home.models), self.equipment)
-        # Frames come as fast as they are read: take none yet, or the menu would close before the pins open.
-        deadline = time.monotonic() + 60
-        while not self.station.status().devices["buttons"].startswith("GPIO"):
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-        self.until(lambda view: view.say is Say.WHO and self.station.status().frames)
-
-    @staticmethod
-    def _signer(letter):
-        return DrawnSigner(Performance(load_alphabet("lsm"), letter, enters=False), palm_px=110)
+        self.pictures = itertools.repeat(EMPTY)
+        self.home = home = Home.find()
+        equipment = Equipment(home, lambda: Playback("drawn", self._frames(), fast=True), [Screen()])
+        self.station = Station(
+            home, LiveSettings(home.settings, {"displays": "none"}), ModelStore(home.models), equipment
+        )
+        self.until(lambda view: view.say is Say.WHO)
 
     def _frames(self):
-        return (Frame(self.signer.frame_at(0).pixels, count / FPS) for count in itertools.count())
+        """A living hand sways."""
+        return (Frame(np.roll(next(self.pictures), count % 2, 1), count / FPS) for count in itertools.count())
 
     def until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition(self.station.view):
-            assert time.monotonic() < deadline, self.station.view
+        for _ in range(60 * FPS):
+            if condition(self.station.view):
+                assert not (self.station.view.faults or self.station.view.has_buttons)
+                return self.station.view
             self.station.step()
-        assert not self.station.view.faults
-        return self.station.view
+        raise AssertionError(self.station.view)
+
+    def show(self, *pictures):
+        self.pictures = itertools.chain(pictures, itertools.repeat(pictures[-1]))
+
+    def point_at(self, entry):
+        board = self.station.view.board
+        left, top, width, height = card_with(board, entry)[1] if board else CORNER_AREA
+        pictures = [EMPTY.copy() for _ in range(5)]
+        for below, pixels in enumerate(reversed(pictures)):
+            tip = left + width / 2, top + height / 2 + 0.05 * below
+            draw_hand(pixels, pointing_at(LSM, tip, (640, 480), 90), look=FILMED)
+        self.show(*pictures)
+        self.until(lambda view: view.board != board and (view.board or view.letter))
 
     def sign(self, letter, mark):
-        self.signer = self._signer(letter)
-        view = self.until(lambda view: view.mark is mark)
-        print(texts.describe(view))
-        if mark is Mark.RIGHT:
-            self.signer = self._signer("")
-            self.until(lambda next_view: next_view.letter != view.letter)
+        self.lower(lambda view: view.mark is Mark.UNSEEN)
+        self.show(DrawnSigner(Performance(LSM, letter, enters=False), palm_px=110).frame_at(0).pixels)
+        print(texts.describe(self.until(lambda view: view.mark is mark)))
 
-    def press(self, button):
-        pin = self.pins.pin(PINS[button - 1])
-        pin.drive_low()
-        pin.drive_high()
-        self.station.step()
-
-    def skip(self):
-        letter = self.station.view.letter
-        self.press(1)
-        self.until(lambda view: view.letter != letter)
+    def lower(self, condition):
+        self.show(EMPTY)
+        return self.until(condition)
 
 
 def first_sitting(room):
-    room.press(1)
+    room.point_at("Ana")
     room.sign("L", Mark.NOT_YET)
     room.sign("A", Mark.RIGHT)
-    room.skip()
-    room.press(2)
-    room.press(2)
-    room.sign("A", Mark.RIGHT)
     room.sign("B", Mark.RIGHT)
+    print(texts.describe(room.lower(lambda view: view.summary)))
+    room.lower(lambda view: view.board)
+    room.point_at(Action.SOMEONE_ELSE)
+    room.point_at("Íñigo")
+    room.sign("A", Mark.RIGHT)
 
 
 def second_sitting(room):
-    room.press(1)
-    room.sign("C", Mark.RIGHT)
+    room.point_at("Íñigo")
+    room.sign("B", Mark.RIGHT)
 
 
 if __name__ == "__main__":
-    {"first": first_sitting, "second": second_sitting}[sys.argv[1]](Classroom())
+    room = Classroom()
+    scene, letter = {"first": (first_sitting, "A"), "second": (second_sitting, "B")}[sys.argv[1]]
+    scene(room)
+    while letter not in Progress(room.home.progress).tallies("Íñigo").get("lsm", {}):
+        time.sleep(0.05)
     print("done", flush=True)
     time.sleep(600)

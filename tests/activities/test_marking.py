@@ -7,21 +7,21 @@ import pytest
 from appliance.activities.hints import Hint, find_hint
 from appliance.activities.marking import RULE
 from appliance.activities.view import Say
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
 from tests.activities.pupil import Likeness
 
-LSM, ASL = load_alphabet("lsm"), load_alphabet("asl")
+LSM, ASL = shipped_alphabet("lsm"), shipped_alphabet("asl")
 
 
 def test_marking_is_lenient_except_between_near_letters():
-    assert RULE.accepts({"B": 0.15, "F": 0.85}, "B")
-    assert not RULE.accepts({"U": 0.15, "R": 0.85}, "U")
-    assert not RULE.accepts({"V": 0.05, "W": 0.95}, "V")
-    assert not RULE.accepts({"B": 0.001, "F": 0.5, "W": 0.499}, "B")
-    assert not RULE.accepts({}, "B")
+    assert RULE.accepts({"B": 0.15, "F": 0.85}, "B", LSM.near_letters("B"))
+    assert not RULE.accepts({"U": 0.15, "R": 0.85}, "U", LSM.near_letters("U"))
+    assert not RULE.accepts({"V": 0.05, "W": 0.95}, "V", LSM.near_letters("V"))
+    assert not RULE.accepts({"B": 0.001, "F": 0.5, "W": 0.499}, "B", LSM.near_letters("B"))
+    assert not RULE.accepts({}, "B", LSM.near_letters("B"))
 
 
 @pytest.fixture(scope="module")
@@ -49,9 +49,9 @@ def shipped():
     ],
 )
 def test_the_hint_names_what_differs(shipped, alphabet, made, asked, say, fingers, side):
-    poses = load_alphabet(alphabet).poses
+    poses = shipped_alphabet(alphabet).poses
     tilted = poses[made] * (side, 1, 1) @ cv2.Rodrigues(np.array([0.1, -0.15, 0.1]))[0]
-    assert find_hint(shipped[alphabet], tilted, asked, load_alphabet(alphabet)) == Hint(
+    assert find_hint(shipped[alphabet], tilted, asked, shipped_alphabet(alphabet)) == Hint(
         say, tuple(fingers.split())
     )
 

@@ -4,9 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-pytest.importorskip("gpiozero")
+from appliance.classroom.plan import Plan, Week
+from appliance.classroom.progress import Progress
+from appliance.station.home import Home
 
 
 def sitting(name):
@@ -23,25 +23,24 @@ def sitting(name):
             daemon.kill()
 
 
-def test_a_lesson_through_the_daemon_survives_a_kill_and_is_reported(fingerspell, tmp_path, monkeypatch):
-    monkeypatch.setenv("FINGERSPELL_HOME", str(tmp_path))
+def test_a_lesson_with_no_buttons_goes_from_pointing_at_a_name_to_the_report(fingerspell):
     fingerspell("pupils", "add", "Ana", "Íñigo")
     fingerspell("settings", "set", "activity", "learn")
-    fingerspell("settings", "set", "idle_seconds", "86400")
+    Progress(Home.find().progress).set_plan(Plan((Week("Semana 1", ("A", "B")),), "Semana 1"))
 
     assert sitting("first") == [
         "Ana | A | Dobla el dedo índice",
         "Ana | A | ¡Muy bien!",
+        "Ana | B | ¡Muy bien!",
+        "Ana | ¡Buen trabajo! | 1 de 2 | Practica: A",
         "Íñigo | A | ¡Muy bien!",
-        "Íñigo | B | ¡Muy bien!",
     ]
-    assert sitting("second") == ["Ana | C | ¡Muy bien!"]
+    assert sitting("second") == ["Íñigo | B | ¡Muy bien!"]
 
     _, *rows = csv.reader(io.StringIO(fingerspell("report", "--csv")[1]))
-    assert [row for row in rows if row[3:6] != ["0", "0", "0"]] == [
-        ["Ana", "LSM", "A", "1", "1", "0", "50", "L"],
-        ["Ana", "LSM", "B", "0", "0", "1", "", ""],
-        ["Ana", "LSM", "C", "1", "0", "0", "100", ""],
+    assert [row[:8] for row in rows if row[3:6] != ["0", "0", "0"]] == [
+        ["Ana", "LSM", "A", "1", "1", "0", "0", "L"],
+        ["Ana", "LSM", "B", "1", "0", "0", "100", ""],
         ["Íñigo", "LSM", "A", "1", "0", "0", "100", ""],
         ["Íñigo", "LSM", "B", "1", "0", "0", "100", ""],
     ]

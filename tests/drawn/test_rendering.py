@@ -4,13 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.drawn.performance import Performance
 from appliance.drawn.rendering import Look, draw_hand, place
 from appliance.drawn.signer import WALL, DrawnSigner
 from appliance.vision.tracker import open_tracker
 
-POSES = load_alphabet("lsm").poses
+POSES = shipped_alphabet("lsm").poses
 WRIST, PALM_PX = (200, 270), 100
 
 
@@ -84,7 +84,7 @@ def test_any_points_draw_without_a_fault_and_only_inside_the_view(points, left):
 
 
 def test_the_signer_films_the_whole_performance_inside_the_picture():
-    performance = Performance(load_alphabet("lsm"), "ZM J")
+    performance = Performance(shipped_alphabet("lsm"), "ZM J")
     signer = DrawnSigner(performance, (320, 240))
     frames = list(signer.frames(4))
     assert [frame.seconds for frame in frames] == [count / 4 for count in range(len(frames))]
@@ -99,7 +99,7 @@ def test_the_signer_films_the_whole_performance_inside_the_picture():
 @pytest.mark.parametrize("left", [False, True])
 @pytest.mark.parametrize("name", ["lsm", "asl"])
 def test_the_tracker_finds_and_follows_every_letter(name, left):
-    alphabet, tracker, errors = load_alphabet(name), open_tracker(), {}
+    alphabet, tracker, errors = shipped_alphabet(name), open_tracker(), {}
     for letter in alphabet.letters:
         signer = DrawnSigner(Performance(alphabet, letter, left=left, enters=False))
         tracker.reset()

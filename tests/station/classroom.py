@@ -12,7 +12,7 @@ import gpiozero
 import numpy as np
 from gpiozero.pins.mock import MockFactory
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.devices.cameras import webcam
 from appliance.drawn.performance import Performance
 from appliance.drawn.signer import DrawnSigner
@@ -24,6 +24,7 @@ from appliance.station import daemon
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
 from appliance.station.home import Home
+from appliance.station.link import LinkServer
 from appliance.station.model_store import ModelStore
 from appliance.station.settings import LiveSettings
 from appliance.station.settings_file import change_settings
@@ -37,7 +38,7 @@ FULL, READ_ONLY = {"f_bavail": 0}, {"f_flag": os.ST_RDONLY}
 @functools.cache
 def signing(letter):
     """A camera's picture of the drawn hand holding a letter, or of the empty room."""
-    performance = Performance(load_alphabet("lsm"), letter or "L")
+    performance = Performance(shipped_alphabet("lsm"), letter or "L")
     seconds = performance.formed[0].seconds + 0.1 if letter else performance.duration + 1
     return DrawnSigner(performance).frame_at(seconds).pixels
 
@@ -67,7 +68,7 @@ class Classroom:
         self.card = {}
         """What `os.statvfs` says in place of the truth: FULL or READ_ONLY."""
         monkeypatch.setattr(os, "statvfs", functools.partial(self._statvfs, os.statvfs))
-        self.letter = ""
+        self.letter, self._sway = "", 0
         self.station = self._error = None
         self.set(displays="oled,hdmi", framebuffer=str(self.screen.path), buttons=PINS)
 
@@ -85,6 +86,8 @@ class Classroom:
     def start(self):
         self.station = Station(self.home, LiveSettings(self.home.settings), self.store, Equipment(self.home))
         self._server = StatusServer(self.home, self.station.status)
+        self._link = LinkServer(self.home, self.station)
+        self.station.listeners.append(self._link.tell)
         self._thread = threading.Thread(target=self._run)
         self._thread.start()
         return self
@@ -97,6 +100,7 @@ class Classroom:
             station.stop()
             self._thread.join()
             self._server.close()
+            self._link.close()
             assert station.close()
             assert not self._error
         self.pins.reset()
@@ -142,7 +146,8 @@ class Classroom:
 
     def _film(self):
         time.sleep(0.07)
-        return signing(self.letter)
+        self._sway ^= 1  # or the tracker would take the hand for a picture of one
+        return np.roll(signing(self.letter), self._sway, 1)
 
     def _run(self):
         try:

@@ -76,6 +76,22 @@ def test_the_camera_can_be_changed_while_it_runs(room):
     room.sign("L")
 
 
+def test_a_camera_is_not_opened_under_its_new_name_before_it_has_let_go(room, caplog):
+    room.start().until(lambda: room.status.frames)
+    for name in ("pi", "auto"):
+        old = room.station._equipment.feed
+        room.set(camera=name)
+        room.until(lambda old=old: old.closed and room.station._equipment.feed.name)
+    room.sign("L")
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+def test_a_drawn_word_that_cannot_be_spelled_blames_the_model_and_no_cable(room):
+    room.set(camera="drawn:R2D2")
+    room.start().until(lambda: room.view.stopped_by is Fault.DRAWN_WORD)
+    assert "no sign for '2'" in room.status.faults["drawn_word"]
+
+
 def test_the_buttons_delete_clear_and_switch_alphabet(room):
     room.install("bsl-1", "bsl")
     room.start()
@@ -90,7 +106,7 @@ def test_the_buttons_delete_clear_and_switch_alphabet(room):
         room.until(lambda alphabet=alphabet: room.view.alphabet == alphabet)
 
 
-def test_a_long_press_reaches_the_desk(room, monkeypatch):
+def test_a_long_press_reaches_the_activities(room, monkeypatch):
     monkeypatch.setattr(buttons, "HOLD_SECONDS", 0.01)
     room.start().until(lambda: room.status.devices["buttons"].startswith("GPIO") and room.status.frames)
     room.pins.pin(PINS[2]).drive_low()
@@ -112,8 +128,8 @@ def test_an_idle_station_goes_dark_returns_to_the_teachers_alphabet_writes_nothi
     room.until(lambda: room.status.frames > frames + 20)
     assert card_state(room.home.folder) == before
     assert not room.panel.lit
-    room.sign("Y")
-    room.until(lambda: room.panel.lit and room.oled_is_current())
+    room.letter = "Y"
+    room.until(lambda: room.view.activity == "greeting" and room.panel.lit and room.oled_is_current())
 
 
 def test_a_finished_word_is_spoken_and_a_missing_sound_card_costs_only_the_sound(room, monkeypatch, tmp_path):

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from appliance.activities.runner import ActivityRunner
-from appliance.devices.cameras import pi
+from appliance.classroom.word_list import store_words
+from appliance.devices.cameras.camera import SensorClock
 from appliance.devices.cameras.playback import DRAWN_FPS, drawn_frames
 from appliance.frame import Frame
 from appliance.media import video_frames
@@ -56,14 +57,14 @@ def test_run_puts_a_clips_letters_on_the_luma_driver_and_the_framebuffer(
     text = text_of(fingerspell, clip)
     seen = []
 
-    def step(runner, reading, real=ActivityRunner.step):
+    def step(runner, reading, size, real=ActivityRunner.step):
         """Hold the clip at each new letter until both screens show it, as they would on an idle machine."""
         if not seen or (runner.view.word != seen[-1].word and runner.view == step.last):
             seen.append(view := runner.view)
             if view.word:
                 wait_for(lambda: np.array_equal(room.panel.picture, small.draw(view)))
                 wait_for(lambda: shows(room.screen.picture, view))
-        step.last = real(runner, reading)
+        step.last = real(runner, reading, size)
         return step.last
 
     monkeypatch.setattr(ActivityRunner, "step", step)
@@ -87,7 +88,7 @@ def test_a_clip_gives_the_same_text_as_a_file_and_through_the_pi_camera(room, fi
         clock.seconds = 1000 + frame.seconds
         return frame.pixels
 
-    monkeypatch.setattr(pi, "time", types.SimpleNamespace(monotonic=lambda: clock.seconds))
+    monkeypatch.setattr(SensorClock, "stamp", lambda *_: clock.seconds)
     room.ribbon.film = film_the_clip
     room.set(alphabet="asl")
     room.start().until(lambda: room.view.stopped_by)
@@ -108,7 +109,7 @@ def test_run_prints_each_change_and_saves_screens_without_the_camera(room, finge
     status, out, _ = fingerspell("run", "--camera", drawn_clip, "--fast", *options)
     assert status == 0
     assert out.splitlines()[-1] == "YA"
-    assert {"Sign a letter", "Y | Y", "A | YA"} <= set(out.splitlines())
+    assert {"Sign a letter", "Y | y", "A | YA"} <= set(out.splitlines())
     wall = next(video_frames(drawn_clip)).pixels[0, 0].astype(int)
     saved = list(tmp_path.glob("*-screen.png"))
     assert len(saved) >= 3
@@ -142,6 +143,42 @@ def test_a_slip_on_the_command_line_is_named_and_ends_the_run(
     status, out, error = fingerspell("run", *arguments)
     assert (status, out, error.count("\n")) == (1, "", 1)
     assert named in error
+
+
+def events_of(out):
+    return [json.loads(line) for line in out.splitlines()]
+
+
+def test_run_with_json_prints_letters_and_words_and_nothing_else(room, fingerspell, drawn_clip):
+    status, out, _ = fingerspell(
+        "run", drawn_clip, "--fast", "--json", "--alphabet", "asl", "--display", "terminal"
+    )
+    first, second, word = events = events_of(out)
+    assert status == 0
+    assert (first["event"], first["letter"], second["letter"]) == ("letter", "Y", "A")
+    assert (word["event"], word["text"]) == ("word", "YA")
+    assert 0.5 < first["confidence"] <= 1
+    assert 0 < first["seconds"] < second["seconds"] <= word["seconds"] < 4
+    assert all(list(event)[:2] == ["event", "seconds"] for event in events)
+
+
+@pytest.mark.parametrize(
+    ("word", "signed", "marks"),
+    [
+        ("BED", "ABCDE", "B:A B:right E:C E:D E:right"),
+        ("NIÑO", "ÑIN", "N:Ñ N:I N:right"),
+        ("DI", "ZBDJ", "D:Z D:B D:right I:J"),
+    ],
+)
+def test_a_guests_marks_are_true(room, fingerspell, tmp_path, word, signed, marks):
+    store_words(room.home.words, [word])
+    clip = film(tmp_path / "clip.avi", drawn_frames("lsm", signed), DRAWN_FPS)
+    out = fingerspell("run", clip, "--fast", "--json", "--display", "none", "--set", "activity=words")[1]
+    given = [event for event in events_of(out) if event["event"] == "mark"]
+    shown = [
+        f"{mark['asked']}:{mark['seen'] if mark['outcome'] == 'miss' else mark['outcome']}" for mark in given
+    ]
+    assert " ".join(shown) == marks
 
 
 def test_a_second_station_is_refused_but_a_video_may_play_beside_it(room, fingerspell, drawn_clip):

@@ -26,7 +26,9 @@ class _Record(Device):
 
     def show(self, scene: Scene) -> None:
         view = scene.view
-        gist = view.faults if view.idle else (texts.describe(view), view.alphabet, view.activity)
+        gist = (
+            (view.faults, view.address) if view.idle else (texts.describe(view), view.alphabet, view.activity)
+        )
         if gist != self._last:
             self._record(scene)
             self._last = gist

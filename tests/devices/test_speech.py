@@ -2,22 +2,21 @@
 
 import shutil
 import subprocess
-import time
 
 import pytest
 
 from appliance.devices import speech
+from tests.devices.fakes import wait_for
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("espeak-ng") and shutil.which("aplay")), reason="needs espeak-ng and alsa-utils"
 )
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+@pytest.fixture(autouse=True)
+def sound_cards(tmp_path, monkeypatch):
+    """Not those of the machine that runs the tests."""
+    monkeypatch.setattr(speech, "SOUND_CARDS", tmp_path / "cards")
 
 
 def samples(text, voice):
@@ -61,3 +60,14 @@ def test_check_names_a_missing_card_or_program(monkeypatch, tmp_path):
     assert "apt install alsa-utils" in speech.check("null")
     (tmp_path / "espeak-ng").unlink()
     assert "apt install espeak-ng" in speech.check("null")
+
+
+@pytest.mark.parametrize(("cards", "silent_seconds"), [("0 [vc4hdmi0]: vc4-hdmi", 2), ("0 [Headphones]", 0)])
+def test_a_television_gets_silence_to_swallow_before_the_word(tmp_path, cards, silent_seconds):
+    speech.SOUND_CARDS.write_text(cards)
+    card = tmp_path / "card.raw"
+    speaker = speech.Speaker(f"file:FILE={card},FORMAT=raw")
+    speaker.say("HOLA", "es")
+    expected = bytes(silent_seconds * 2 * 22050) + samples("hola", "es-419")
+    wait_for(lambda: card.exists() and card.read_bytes().startswith(expected))
+    speaker.close()
