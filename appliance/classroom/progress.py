@@ -164,8 +164,7 @@ class Progress:
             return
         with self.opened(write=True) as connection:
             pupils = Roster(connection).pupils
-            by_key: dict[object, Pupil] = {key: pupil for pupil in pupils for key in pupil.keys}
-            by_key |= {pupil.name: pupil for pupil in pupils}
+            by_key = {key: pupil for pupil in pupils for key in pupil.keys}
             for one in tries:
                 if pupil := by_key.get(one.pupil):
                     if isinstance(one, Try):

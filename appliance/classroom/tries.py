@@ -95,10 +95,6 @@ class Tally:
         return self
 
     @property
-    def marked(self) -> int:
-        return self.right + self.missed
-
-    @property
     def percent_right(self) -> int | None:
         """Of the questions, those right at the first try. Rounded down, so that 100 means all of them."""
         return 100 * self.right_at_first // self.asked if self.asked else None

@@ -21,6 +21,7 @@ from appliance.translation import N_, _, speaking
 STATION_COMMANDS = {
     "demo": N_("watch a drawn hand spell a word"),
     "run": N_("read the camera and show the letters"),
+    "watch": N_("print a running station's letters, words and marks as JSON"),
     "read": N_("read pictures and videos"),
     "bench": N_("measure speed and memory"),
     "console": N_("serve the teacher's web console"),

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         *((part_name(device), about) for device, about in status.devices.items()),
         (_("temperature"), unknown if celsius is None else f"{celsius:.0f} °C"),
         (_("throttling"), unknown if throttling is None else ", ".join(map(_, throttling)) or _("none")),
-        *([(_("unsaved"), str(status.unsaved))] if getattr(status, "unsaved", 0) else []),
+        *([(_("unsaved"), str(status.unsaved))] if status.unsaved else []),
         *((_("FAULT"), message) for message in status.faults.values()),
     ]
     for name, value in rows:

@@ -71,7 +71,7 @@ def report_language(home: Home) -> str:
 def unsaved_warning(home: Home) -> str:
     """Says so if the running station holds results that no report or backup can count yet."""
     with contextlib.suppress(FingerspellError, OSError):
-        if count := getattr(read_status(home), "unsaved", 0):
+        if (status := read_status(home)) and (count := status.unsaved):
             return ngettext(
                 "{count} result waits in the station's memory, and is not saved yet",
                 "{count} results wait in the station's memory, and are not saved yet",

@@ -3,6 +3,7 @@
 import importlib.util
 from collections.abc import Mapping
 
+from appliance.activities.view import Doing
 from appliance.errors import SettingsError
 from appliance.station.home import Home
 from appliance.station.settings import Settings, as_text, clean_value, known_key, salvage_settings
@@ -21,7 +22,7 @@ def activity_name(activity: str) -> str:
     """As the pupils' menu has it."""
     from appliance.screens import texts
 
-    return texts.name(activity, spoken_language())
+    return texts.name(Doing(activity), spoken_language())
 
 
 def change(home: Home, typed: Mapping[str, str]) -> Receipt:

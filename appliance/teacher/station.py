@@ -1,4 +1,4 @@
-"""How the station is doing, in a teacher's words, and what its camera sees."""
+"""How the station is doing, in a teacher's words, and showing where the console is."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from appliance.classroom.clock import trusted_time
 from appliance.classroom.progress import Progress
 from appliance.devices import board
 from appliance.errors import FingerspellError
+from appliance.station import link
 from appliance.station.findings import Finding, check_power, in_plain_words
 from appliance.station.home import OVERLAY_WARNING, Home, is_overlaid
 from appliance.station.settings import salvage_settings
@@ -61,16 +62,7 @@ def full_check(home: Home) -> list[Finding]:
     return findings
 
 
-def camera_picture(home: Home) -> bytes | None:
-    """A JPEG of what the running station sees now. It is stored nowhere."""
-    from appliance.station import link
-
-    return link.camera_picture(home)
-
-
 def show_address(home: Home, address: str) -> Receipt:
-    from appliance.station import link
-
     if not link.show_address(home, address):
         raise FingerspellError(_("the station is not running, so it cannot show {address}", address=address))
     return Receipt([_("The station's screen is showing {address} as a QR code.", address=address)])

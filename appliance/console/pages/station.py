@@ -8,6 +8,7 @@ from appliance.console.address import network_address
 from appliance.console.forms import Leaving, add_page, field
 from appliance.errors import FingerspellError
 from appliance.station.findings import part_name
+from appliance.station.link import camera_picture
 from appliance.station.model_store import ModelStore
 from appliance.teacher import settings, station
 from appliance.teacher.receipt import Receipt
@@ -54,7 +55,7 @@ def _camera() -> str:
 
 @tab.get("/station/picture.jpg")
 def picture() -> Response:
-    return Response(station.camera_picture(g.home) or abort(404), mimetype="image/jpeg")
+    return Response(camera_picture(g.home) or abort(404), mimetype="image/jpeg")
 
 
 @tab.get("/station/check")
