@@ -22,20 +22,22 @@ SWEEP_SPEED = 2.0  # a palm that travels faster is gesturing, and each palm a se
 
 BASELINE_SECONDS = 0.06  # speed is measured over at least this, as one frame's jitter is no movement
 UNKNOWN_SPEED = 1.5  # palms a second, for a hand that has only just been found
+LONGEST_STEP_SECONDS = 0.2  # a gap between frames proves no more than this
 FLOOR = 0.02  # no frame rules anything out
 
 
 class Evidence(NamedTuple):
     start: float
     end: float
-    held: dict[str, float]
-    """That a still letter is held, or that the hand has a moving letter's handshape."""
-    made: dict[str, float]
-    """That a moving letter has just been made, or under "" that the hand has just slid or bounced."""
+    held: dict[str, float]  # that a still letter is held, or that the hand has a moving letter's handshape
+    made: dict[str, float]  # that a moving letter has just been made; under "", a slide or a bounce
     chances: dict[str, float]
-    shape: np.ndarray
-    """The x and y of the five fingertips, and then the spans, in palms."""
+    shape: np.ndarray  # the x and y of the five fingertips, and then the spans, in palms
     speed: float
+
+    def joined(self, later: "Evidence") -> "Evidence":
+        held = {name: hold + later.held[name] for name, hold in self.held.items()}
+        return later._replace(start=self.start, held=held, speed=min(self.speed, later.speed))
 
 
 class Witness:
@@ -47,7 +49,7 @@ class Witness:
         self._recent: collections.deque[tuple[float, HandGeometry]] = collections.deque(maxlen=16)
 
     def weigh(self, sighting: Sighting, hand: HandGeometry, seconds: float) -> Evidence:
-        """`seconds` is the time for which the frame stands."""
+        seconds = min(max(seconds, 1e-3), LONGEST_STEP_SECONDS)
         now, unit = sighting.seconds, seconds / -math.log(self._doubt)
         speed, chances = self._speed(now, hand), {name: sighting.scores[name] for name in self._still}
         against = math.log(self._doubt) + min(SPEED_COST * speed, 2)

@@ -2,13 +2,13 @@
 
 import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from appliance.alphabets import Alphabet
 from appliance.sighting import DELETE, NOT_LETTERS, NOTHING, SPACE, Sighting
 from appliance.spelling.decoder import Decoder, Sign
 from appliance.spelling.events import Deleted, Event, Spelling, Typed, WordEnded
-from appliance.spelling.evidence import Witness
+from appliance.spelling.evidence import Evidence, Witness
 from appliance.spelling.hand_geometry import HandGeometry
 from appliance.vision.hand import WRIST, Hand
 
@@ -16,10 +16,9 @@ PAUSE_SECONDS = 1.0  # with the hand down; the tracker can lose a hand that is u
 IDLE_SECONDS = 3.0  # with the hand up but making no letter
 LOWERED_PALMS = 1.5  # this far below its last letter, a hand is down though still in view
 STRAYED_PALMS = 4.0  # the diagonal of a large Z: a hand found again within this is the one that was lost
-TOP_EDGE_PALMS = 0.75  # a hand that appears hanging from this near the top is reaching for something,
-REACH_SECONDS = 1.5  # and would spell Q, M or N; unless it stays for longer than this
-LONGEST_STEP_SECONDS = 0.2  # a gap between frames proves no more than this
+TOP_EDGE_PALMS, REACH_SECONDS = 0.75, 1.5  # a hand that appears hanging there is reaching, unless it stays
 LINGER_SECONDS = 0.35  # a letter stays on screen while the hand changes to the next
+BATCH_SECONDS = 0.13  # frames that only confirm the letter on screen are searched as one
 
 
 class Speller:
@@ -30,68 +29,73 @@ class Speller:
         self._alphabet, self._new_witness = alphabet, functools.partial(Witness, alphabet, still, threshold)
         self._witness, self._decoder = self._new_witness(), Decoder(alphabet)
         self._last: tuple[float, HandGeometry, int] | None = None
+        self._batch: Evidence | None = None
         self._seconds = self._ends_seconds = self._idle_seconds = math.inf
-        self._letter_y = self._reach_seconds = 0.0
-        self._in_word = False
+        self._letter_y, self._reach_seconds, self._in_word = 0.0, 0.0, False
 
     def step(self, sighting: Sighting) -> Spelling:
         now = sighting.seconds
         events = self._settle(now, ended=True) if now >= self._ends_seconds else []
         if sighting.hand and sighting.scores:
             self._watch(sighting, sighting.hand)
-        if self._decoder.signs[self._decoder.settled :]:
+        if self._decoder.signs[self._decoder.settled :] and not (self._batch and sighting.hand):
             events += self._settle(now, ended=False)
         self._seconds, signs = now, self._decoder.signs
-        shown = self._letters(sign for sign in signs[-1:] if now - sign.end <= LINGER_SECONDS)
-        return Spelling(
-            "".join(shown[:1]), tuple(events), "".join(self._letters(signs[self._decoder.settled :]))
-        )
+        shown = self._letters(signs[-1]) if signs and now - signs[-1].end <= LINGER_SECONDS else []
+        unsettled = (letter for sign in signs[self._decoder.settled :] for letter in self._letters(sign))
+        return Spelling("".join(shown[:1]), tuple(events), "".join(unsettled))
 
     def finish(self, seconds: float) -> Spelling:
         """The stream has ended, which counts as the hand leaving. The next sighting may start another."""
         self._last, self._seconds = None, math.inf
         return Spelling("", tuple(self._settle(seconds, ended=True)))
 
-    def _watch(self, sighting: Sighting, seen: Hand) -> None:
-        now, hand = sighting.seconds, HandGeometry.of(seen.points)
-        y, wrist_y, palm = hand.centre[1].item(), seen.points[WRIST, 1].item(), hand.palm.item()
-        then, last, track = self._last or (-math.inf, hand, seen.track)
+    def _watch(self, sighting: Sighting, tracked: Hand) -> None:
+        now, hand = sighting.seconds, HandGeometry.of(tracked.points)
+        y, wrist_y, palm = hand.centre[1].item(), tracked.points[WRIST, 1].item(), hand.palm.item()
+        then, last, track = self._last or (-math.inf, hand, tracked.track)
         came_back = then < self._seconds and math.dist(hand.centre, last.centre) < STRAYED_PALMS * palm
-        if now - then >= PAUSE_SECONDS or not (seen.track == track or came_back):
+        if now - then >= PAUSE_SECONDS or not (tracked.track == track or came_back):
             self._witness = self._new_witness()
             self._reach_seconds = now + REACH_SECONDS * (wrist_y < TOP_EDGE_PALMS * palm)
-        self._last = now, hand, seen.track
+        self._last = now, hand, tracked.track
         if now < self._reach_seconds and wrist_y < y:
             return
-        evidence = self._witness.weigh(
-            sighting, hand, min(max(now - self._seconds, 1e-3), LONGEST_STEP_SECONDS)
-        )
-        self._decoder.step(evidence)
-        if evidence.made or max(evidence.held.values()) > 0:
+        seen, signs = self._witness.weigh(sighting, hand, now - self._seconds), self._decoder.signs
+        best = max(seen.held.values())
+        confirms = signs and not seen.made and seen.held[signs[-1].name] == best > 0
+        if not confirms:
+            self._search()
+        self._batch = self._batch.joined(seen) if self._batch else seen
+        if not confirms or self._batch.end - self._batch.start > BATCH_SECONDS:
+            self._search()
+        if seen.made or best > 0:
             self._letter_y, self._idle_seconds = y, now + IDLE_SECONDS
         if y - self._letter_y < LOWERED_PALMS * palm and self._idle_seconds < math.inf:
             self._ends_seconds = min(now + PAUSE_SECONDS, self._idle_seconds)
 
+    def _search(self) -> None:
+        if self._batch:
+            self._decoder.step(self._batch)
+        self._batch = None
+
     def _settle(self, now: float, ended: bool) -> list[Event]:
+        self._search()
         events: list[Event] = []
         for sign in (*self._decoder.settle(now, ended), *[None] * ended):
             if sign is None or sign.name == SPACE:
                 events += [WordEnded(now)] * self._in_word
-            elif sign.name == DELETE:
-                events.append(Deleted(now))
             else:
-                events += (Typed(letter, sign.chance, now, sign.start) for letter in self._letters([sign]))
+                typed = (Typed(letter, sign.chance, now, sign.start) for letter in self._letters(sign))
+                events += [Deleted(now)] if sign.name == DELETE else typed
             self._in_word = bool(sign and sign.name != SPACE)
         if ended:
             self._decoder = Decoder(self._alphabet)
             self._ends_seconds = self._idle_seconds = math.inf
         return events
 
-    def _letters(self, signs: Iterable[Sign]) -> list[str]:
+    def _letters(self, sign: Sign) -> list[str]:
         """A gesture spells none, and a movement such as ZZ spells two."""
-        names = (sign.name for sign in signs if sign.name not in NOT_LETTERS)
-        return [
-            letter
-            for name in names
-            for letter in (self._alphabet.signs(name) if name in self._alphabet.movements else [name])
-        ]
+        if sign.name in self._alphabet.movements:
+            return self._alphabet.signs(sign.name)
+        return [] if sign.name in NOT_LETTERS else [sign.name]

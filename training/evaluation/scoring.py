@@ -2,7 +2,6 @@
 
 import collections
 import itertools
-import math
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -94,10 +93,8 @@ def judge(name: str, signer: str, expected: str, readings: Iterable[Reading]) ->
         own = [(abs(now - typed.since_seconds), now) for now, best, _ in onsets if best == typed.letter]
         if own and min(own)[0] < 1:  # a moving letter, or the second of a double, has no onset
             onset = min(own)[1]
-            shown = next(
-                (now for now, _, letter in frames if now >= onset and letter == typed.letter), math.inf
-            )
-            delays.append((min(shown, typed.seconds) - onset, typed.seconds - onset))
+            shown = (now for now, _, letter in frames if now >= onset and letter == typed.letter)
+            delays.append((min([typed.seconds, *shown]) - onset, typed.seconds - onset))
     return Trial(name, signer, expected, transcript.text, frames[-1][0] - frames[0][0], tuple(delays))
 
 
