@@ -28,7 +28,7 @@ from training.alphabets.poses import average
 from training.sources import find_sources, left_out
 
 # Those whose terms let their averages be published.
-SOURCES = {"lsm": ("itesm", "equipo3"), "asl": ("massey", "keptsecret", "david-lee")}
+SOURCES = {"lsm": ("itesm", "equipo3"), "asl": ("keptsecret", "david-lee", "cortic", "t32rahman")}
 PHOTOS_A_SIGNER = 5
 SHEET_COLUMNS, SHEET_TILE_PX = 7, 220
 
