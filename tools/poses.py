@@ -5,7 +5,6 @@ that no bone shrinks, and then mended as `poses.toml` says where the tracker can
 """
 
 import argparse
-import json
 import math
 import tomllib
 from collections import defaultdict
@@ -17,7 +16,7 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from appliance import alphabets
+from appliance.alphabets import shipped
 from appliance.drawn.rendering import Look, draw_hand, place
 from appliance.media import load_picture
 from appliance.screens import paint
@@ -103,14 +102,9 @@ def load_mendings(alphabet: str) -> dict[str, Mending]:
     }
 
 
-def save(poses: Mapping[str, np.ndarray], path: Path) -> None:
-    rows = (f'"{letter}": {json.dumps((pose.round(3) + 0.0).tolist())}' for letter, pose in poses.items())
-    path.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
-
-
 def draw_sheet(name: str, poses: Mapping[str, np.ndarray], path: Path) -> None:
     """Every letter on one picture, to be checked by eye."""
-    letters, side = alphabets.shipped_alphabet(name).letters, SHEET_TILE_PX
+    letters, side = shipped.shipped_alphabet(name).letters, SHEET_TILE_PX
     sheet = np.full(
         (math.ceil(len(letters) / SHEET_COLUMNS) * side, SHEET_COLUMNS * side, 3), paint.PAPER, np.uint8
     )
@@ -127,14 +121,12 @@ def draw_sheet(name: str, poses: Mapping[str, np.ndarray], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the drawn hand's poses.")
     parser.add_argument("data", type=Path, help="the folder of public data")
-    parser.add_argument(
-        "--out", type=Path, default=Path(alphabets.__file__).parent, help="where to write them"
-    )
+    parser.add_argument("--out", type=Path, default=shipped.FOLDER, help="where to write them")
     parser.add_argument("--sheets", type=Path, metavar="FOLDER", help="also draw each alphabet there")
     args = parser.parse_args()
     for alphabet in SOURCES:
         poses = build(track(args.data, alphabet), load_mendings(alphabet))
-        save(poses, args.out / alphabet / "poses.json")
+        shipped.save_poses(poses, args.out / alphabet)
         if args.sheets:
             draw_sheet(alphabet, poses, args.sheets / f"alphabet-{alphabet}.jpg")
 

@@ -7,6 +7,7 @@ them and carries no alphabet, as every model of format 1 does.
 import functools
 import json
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,12 @@ def shipped_alphabet(name: str) -> Alphabet:
         with np.load(folder / MOVEMENT_WEIGHTS) as file:
             weights = dict(file)
     return from_table(name, table, weights)
+
+
+def save_poses(poses: Mapping[str, np.ndarray], folder: Path) -> None:
+    rounded = {sign: (pose.astype(float).round(3) + 0.0).tolist() for sign, pose in poses.items()}
+    rows = (f'"{sign}": {json.dumps(pose)}' for sign, pose in rounded.items())
+    (folder / POSES).write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
 
 
 def _toml(path: Path) -> dict[str, Any]:

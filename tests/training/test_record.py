@@ -360,6 +360,7 @@ def test_the_page_asks_first_and_answers_keys_and_ctrl_c_says_how_to_go_on(tmp_p
                 words.to_contain_text("ana | B", timeout=60_000)
                 recorder.send_signal(signal.SIGINT)
                 recorder.wait(60)
+                playwright.expect(page.get_by_text("What you recorded is saved").first).to_be_visible()
         finally:
             recorder.send_signal(signal.SIGINT)
         said += recorder.stderr.read()

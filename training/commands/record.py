@@ -175,10 +175,10 @@ def _record(
 
 def _say_farewell(session: Session, screen: Device) -> None:
     session.stopped = session.stopped or not session.finished
-    screen.show(Scene(session.view))
     if isinstance(screen, Page):
-        time.sleep(0.3)
+        screen.finish(str(session.view.say))
     else:
+        screen.show(Scene(session.view))
         time.sleep(FAREWELL_SECONDS)
 
 

@@ -153,10 +153,13 @@ class Session:
                 self._guide.name,
                 activity=self._heading(),
                 pupil=self._album.folder.name,
+                title=self._guide.titles[self._language],
                 letter=letter if recording else "",
                 say=prompt if isinstance(prompt, Say) else _(prompt.value),
                 mark=self._mark(prompt),
-                reference=Reference(letter, self._left) if recording and self._is_drawn else None,
+                reference=Reference(self._guide, letter, self._left)
+                if recording and self._is_drawn
+                else None,
                 steps=(self._kept, self._album.wanted(letter)) if recording else None,
                 presses=tuple((button, _(key.value)) for button, key in self._keys.items()),
             )
