@@ -154,9 +154,8 @@ def _reduced(image: Image.Image) -> Image.Image:
     image.load()
     rows = factor * _STRIP_ROWS
     boxes = ((0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows))
-    small = Image.fromarray(
-        np.vstack([Image.fromarray(_to_rgb(image.crop(box))).reduce(factor) for box in boxes])
-    )
+    strips = (Image.fromarray(_to_rgb(image.crop(box))).reduce(factor) for box in boxes)
+    small = Image.fromarray(np.vstack([np.asarray(strip) for strip in strips]))
     small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
     return small
 

@@ -11,6 +11,7 @@ from appliance.vision.region import Region
 
 _SCENE_CELLS = (40, 30)
 _SCENE_CHANGE = 10  # grey levels, in a cell that averages 16 pixels
+_SKIN_SHARE = 0.25
 _PATCH = 48
 _PATCH_CHANGE = 25  # grey levels; at the median, reused landmarks are then as good as fresh ones
 
@@ -21,9 +22,9 @@ class Change:
     """The square round all that changed."""
     area_px: float
     warm: bool
-    """Whether some of it could be skin: of any shade, skin is redder than it is blue."""
+    """Whether a fair share of it is the colour of skin: of any shade, skin is redder than it is blue."""
     lingers: bool
-    """Whether that part has stayed since the last look, as a raised hand does and a passer-by does not."""
+    """Whether something that may be skin has stayed since the last look, as a raised hand does and a passer-by does not."""
 
 
 class SceneChange:
@@ -50,11 +51,15 @@ class SceneChange:
             return None
         left, top, width, height = cv2.boundingRect(changed.view(np.uint8)) * np.tile(cell, 2)
         region = Region(left + width / 2, top + height / 2, max(width, height), 0)
-        # Under a blue light a hand is at least redder than what it covers.
         now, before = (at[changed, 2].astype(np.int16) - at[changed, 0] for at in (cells, self._remembered))
-        warm = np.maximum(now, now - before) > least
+        warm = np.maximum(now, now - before) > least  # in a blue light, a hand is redder than what it covers
         stayed = cv2.absdiff(cells, previous)[changed].max(axis=1) <= least
-        return Change(region, count * cell.prod(), warm.sum() >= 2, (warm & stayed).sum() >= 2)
+        return Change(
+            region,
+            count * cell.prod(),
+            bool(np.mean(now > least) > _SKIN_SHARE),
+            bool(np.sum(warm & stayed) >= 2),
+        )
 
     def remember(self) -> None:
         """Compare with the picture last given to `find` from now on."""
@@ -70,7 +75,7 @@ def differ(pixels: np.ndarray, other: np.ndarray, ignoring: Region | None = None
     changed, _ = _changed(_cells(pixels), _cells(other))
     if ignoring:
         changed[_cells_in(ignoring, pixels)] = False
-    return np.count_nonzero(changed) >= 2
+    return bool(np.count_nonzero(changed) >= 2)
 
 
 def _cells_in(region: Region, pixels: np.ndarray) -> tuple[slice, ...]:

@@ -134,7 +134,7 @@ class StreamSearch:
         choices = views.round_of(frame.pixels, change)
         view, *rest = (choices[(turn + step) % len(choices)] for step in range(len(choices)))
         if change:
-            self._owed = rest if change.warm or self._is_eager(frame.seconds) else rest[:1]
+            self._owed = rest[: 3 if change.lingers or self._is_eager(frame.seconds) else 1]
         return view
 
     def _note_search(self, now: float) -> None:

@@ -58,7 +58,7 @@ class Snapshot:
         if shake is None:
             return False
 
-        shake[:, 2] /= self._shrink
+        shake = shake / (1, 1, self._shrink)
         centre = np.array((self._region.x, self._region.y, 1))
         moved_cells = np.linalg.norm(shake @ centre - centre[:2]) * _CELLS / self._region.side
         allowed = min(_SHAKEN_CELLS, self._least_cells + moved_cells / 2)
@@ -87,7 +87,7 @@ class Snapshot:
         noise = (np.square(change).sum(axis=1) - by_moving) / change.shape[1]
         still = by_moving < least_cells**2 * self._energy + _NOISE_DEVIATIONS**2 * noise
         alike = shared > _LEAST_LIKENESS * np.sqrt(then_power * now_power)
-        return np.count_nonzero(still & alike) >= _PINNED_JOINTS
+        return bool(np.count_nonzero(still & alike) >= _PINNED_JOINTS)
 
     def _detail(self, pixels: np.ndarray, shake: np.ndarray | None = None) -> np.ndarray:
         """The hand's fine contrast, which a change of light leaves alone."""

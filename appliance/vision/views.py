@@ -36,8 +36,9 @@ def round_of(pixels: np.ndarray, change: Change | None) -> list[View]:
     share = change.region.side / side
     main = closer(1 / 2, GLANCE_SIZE) if share < 0.4 else View(whole)
     other = closer(1 / 4, GLANCE_SIZE) if share < 1 / 5 else closer(1 / 2, SIZE) if share < 1 / 3 else wide
-    cold = not change.warm
-    return [main._replace(relit=cold), other, main._replace(relit=not cold), other._replace(relit=True)]
+    if change.warm:
+        return [main, other, main, main._replace(relit=True), other, main]
+    return [main._replace(relit=True), other._replace(relit=True), main, other]
 
 
 def around(region: Region, relit: bool = False) -> View:
