@@ -8,26 +8,12 @@ pytest.importorskip("flask")
 
 from appliance.classroom.plan import Plan, Week
 from appliance.classroom.progress import Progress
-from appliance.console.app import create_app
 from appliance.station.home import Home
 from appliance.teacher.settings import current_settings
 from tests.classroom.practice import practise
+from tests.console.browser import Browser
 
 HOSTILE = "<script>{{ 7*7 }}\"'&{x}#?/"
-
-
-class Browser:
-    def __init__(self, home):
-        self.client = create_app(home, key="key").test_client()
-        self.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = "en-GB"
-        self.token = re.search(r'name="token" value="(.+?)"', self.client.get("/backups?key=key").text)[1]
-
-    def text(self, path):
-        return html.unescape(self.client.get(path).text)
-
-    def send(self, path, do, **form):
-        answer = self.client.post(path, data={"token": self.token, "do": do, **form}, follow_redirects=True)
-        return html.unescape(" ".join(re.findall(r'role="(?:alert|status)">(.*?)</p>', answer.text)))
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import os
 import shutil
 
 import pytest
@@ -65,7 +66,12 @@ def phone():
     chromium = shutil.which("chromium") or pytest.skip("needs Chromium")
     set_password(Home.find(), "mañana lunes")
     with console(Home.find(), "--network", "127.0.0.1") as address, sync_api.sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_context(**PHONE).new_page()
+        environment = os.environ | {"LC_ALL": "C.UTF-8"}  # or it cannot open a file with ñ in its name
+        page = (
+            playwright.chromium.launch(executable_path=chromium, env=environment)
+            .new_context(**PHONE)
+            .new_page()
+        )
         page.set_default_timeout(120_000)
         slips = []
         page.on("pageerror", lambda error: slips.append(error))
