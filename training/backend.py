@@ -13,6 +13,7 @@ import numpy as np
 from appliance.vision.network import without_native_messages
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # off by default on AMD, where it is three times as fast
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 with without_native_messages():
     import keras

@@ -39,7 +39,7 @@ BRANCHES = {
     "landmarks": Branch(
         "pose", branches.landmark_branch, inputs.pose, inputs.Sampler.poses, 256, 3.5, 40, 3e-3
     ),
-    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 32, 0.12, 12, 3e-3),
+    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 16, 0.05, 16, 2e-3),
 }
 GESTURE_WEIGHT = 0.15  # SPACE and DELETE are rare, and must not take a doubtful letter
 GATE_PASSES = 1.5
