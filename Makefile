@@ -9,7 +9,7 @@ LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
 	test-upgrade test-arm test-vm screenshots models left-out tracker poses movements pack accuracy teacher \
-	words marking bench reproduce
+	words marking true-marks bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -122,6 +122,9 @@ words: left-out
 
 marking: left-out
 	$(BIN)/python -m studies.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+
+true-marks: .venv/dev
+	$(BIN)/python -m studies.true_marks $(DATA)
 
 reproduce: .venv/dev
 	$(BIN)/python -m studies.reproduce $(DATA) build/reproduce
