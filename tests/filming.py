@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.drawn.rendering import draw_hand, place
 from appliance.drawn.signer import FILMED, WALL
 from appliance.frame import Frame
@@ -14,7 +14,7 @@ def room(*hands, size=(640, 480)):
     pixels = np.full((size[1], size[0], 3), WALL, np.uint8)
     for letter, wrist, palm, *left in hands:
         draw_hand(
-            pixels, place(load_alphabet("lsm").poses[letter], wrist, palm, bool(left)), bool(left), FILMED
+            pixels, place(shipped_alphabet("lsm").poses[letter], wrist, palm, bool(left)), bool(left), FILMED
         )
     return pixels
 

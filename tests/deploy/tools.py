@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.drawn.rendering import draw_hand, place
 from appliance.drawn.signer import WALL
 
@@ -128,7 +128,7 @@ def bundle(folder, processor):
 def save_letter(path, letter):
     """A picture of the drawn hand as it holds an LSM letter."""
     pixels = np.full((480, 640, 3), WALL, np.uint8)
-    draw_hand(pixels, place(load_alphabet("lsm").poses[letter], (320, 380), 110))
+    draw_hand(pixels, place(shipped_alphabet("lsm").poses[letter], (320, 380), 110))
     Image.fromarray(pixels[..., ::-1]).save(path)
     return path
 

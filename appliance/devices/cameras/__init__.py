@@ -17,7 +17,6 @@ from appliance.frame import Frame
 from appliance.translation import _
 
 CAMERA_NAMES = "auto, pi, usb, a webcam's number or /dev path, drawn, drawn:WORD or a video file"
-DRAWN_WORDS = {"lsm": "HOLA", "asl": "HELLO"}
 
 
 def is_drawn(name: str) -> bool:
