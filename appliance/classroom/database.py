@@ -21,6 +21,7 @@ WAIT_SECONDS = 30.0
 
 # Tries lie in the order in which they are read, so a report or a quiz never sorts them.
 # The triggers keep the sums that reports show, so that a year's report reads no try.
+# `check` compares these statements with the stored ones, so even a change of layout is a new format.
 _SCHEMA = (
     """CREATE TABLE class (
         year INTEGER NOT NULL, since INTEGER NOT NULL, plan_turn INTEGER NOT NULL, plan TEXT NOT NULL,
