@@ -9,7 +9,7 @@ LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
 	test-upgrade test-arm test-vm screenshots models left-out tracker poses movements pack accuracy teacher \
-	words marking true-marks bench reproduce
+	words marking true-marks report-speed bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -74,6 +74,7 @@ test-vm: .venv/dev
 
 screenshots: .venv/dev
 	$(BIN)/python -m tools.screenshots docs/images
+	$(BIN)/python -m tools.console_screenshots docs/images
 
 # Rebuilding what is committed
 
@@ -125,6 +126,9 @@ marking: left-out
 
 true-marks: .venv/dev
 	$(BIN)/python -m studies.true_marks $(DATA)
+
+report-speed: .venv/dev
+	$(BIN)/python -m studies.report_speed
 
 reproduce: .venv/dev
 	$(BIN)/python -m studies.reproduce $(DATA) build/reproduce
