@@ -16,11 +16,10 @@ from pathlib import Path
 
 import numpy as np
 
-from appliance.activities.attempt import Attempt
 from appliance.activities.demonstration import demonstration
 from appliance.activities.hints import Hint, find_hint
-from appliance.activities.marking import NEAR_LETTERS, RULE, Rule
-from appliance.alphabets import Alphabet, load_alphabet
+from appliance.activities.marking import RULE, Rule
+from appliance.alphabets import Alphabet
 from appliance.drawn.signer import DrawnSigner
 from appliance.frame import Frame
 from appliance.media import load_picture
@@ -30,6 +29,7 @@ from appliance.reading.observer import Observer
 from appliance.reading.pipeline import Pipeline
 from appliance.sighting import NOTHING, Sighting
 from appliance.vision.tracker import open_tracker
+from studies.true_marks import passes
 from training.public import is_textbook
 from training.sources import Source, find_sources, left_out
 
@@ -37,7 +37,7 @@ ONE_FINGER_APART = {("V", "W"): "ring", ("I", "Y"): "thumb", ("G", "H"): "middle
 RULES = [
     Rule(score, ratio, sure)
     for score in (0.01, 0.02, 0.05, 0.1)
-    for ratio in (0.3, 1.0, 2.0)
+    for ratio in (0.3, 0.5, 0.7, 1.0)
     for sure in (0.8, 0.9, 1.0)
 ]
 MOST_OTHERS, MOST_NEAR = 0.02, 0.10
@@ -64,14 +64,14 @@ class Fairness:
         return max((passed / count for passed, count in self.near.values()), default=0.0)
 
 
-def measure_marking(photos: list[Photo], letters: Iterable[str], rule: Rule) -> Fairness:
+def measure_marking(photos: list[Photo], alphabet: Alphabet, rule: Rule) -> Fairness:
     accepted: dict[str, list[bool]] = defaultdict(list)
     others: dict[str, list[bool]] = defaultdict(list)
     near = defaultdict(list)
-    for photo, asked in itertools.product(photos, letters):
-        passed = rule.accepts(photo.sighting.scores, asked)
+    for photo, asked in itertools.product(photos, alphabet.still_letters):
+        passed = rule.accepts(photo.sighting.scores, asked, alphabet.near_letters(asked))
         (accepted if asked == photo.letter else others)[photo.signer].append(passed)
-        if asked != photo.letter and any({asked, photo.letter} <= set(group) for group in NEAR_LETTERS):
+        if photo.letter in alphabet.near_letters(asked):
             near[photo.letter, asked].append(passed)
     means = (statistics.mean(map(statistics.fmean, group.values())) for group in (accepted, others))
     return Fairness(
@@ -90,7 +90,7 @@ def hints_given(
         for made, asked in (pair, pair[::-1]):
             for photo in (photo for photo in photos if photo.letter == made):
                 hand, hint = photo.sighting.hand, None
-                if hand and not RULE.accepts(photo.sighting.scores, asked):
+                if hand and not RULE.accepts(photo.sighting.scores, asked, alphabet.near_letters(asked)):
                     seen_as = photo.sighting.shown(classifier.model.threshold)
                     hint = find_hint(classifier, hand.pose, asked, alphabet, seen_as)
                 yield photo, asked, finger, hint
@@ -105,7 +105,7 @@ def main() -> None:
     role = "tune" if args.tune else "test"
     for path in args.models:
         observer = Observer(load_model(path), open_tracker())
-        alphabet = load_alphabet(observer.model.alphabet)
+        alphabet = observer.model.manual_alphabet
         signers = set(left_out(alphabet.name, role))
         if trained := signers & set(observer.model.card.get("signers", ())):
             raise SystemExit(
@@ -145,8 +145,8 @@ def _look(observer: Observer, sources: Iterable[Source]) -> list[Photo]:
 
 
 def _print_marking(photos: list[Photo], alphabet: Alphabet) -> None:
-    fairness = measure_marking(photos, alphabet.still_letters, RULE)
-    seen = measure_marking([photo for photo in photos if photo.sighting.hand], alphabet.still_letters, RULE)
+    fairness = measure_marking(photos, alphabet, RULE)
+    seen = measure_marking([photo for photo in photos if photo.sighting.hand], alphabet, RULE)
     print(f"  correct letters accepted: {fairness.accepted:.1%} ({seen.accepted:.1%} where a hand was found)")
     print(f"  other letters accepted: {fairness.others:.2%}")
     worst = sorted(fairness.near.items(), key=lambda item: -item[1][0] / item[1][1])
@@ -174,7 +174,9 @@ def _print_gestures(observer: Observer, data: Path, alphabet: Alphabet) -> None:
     sources = (s for s in find_sources([data / "other"]) if s.label == NOTHING and s.gesture in gestures)
     photos = _look(observer, sources)
     marks = [
-        RULE.accepts(photo.sighting.scores, asked) for photo in photos for asked in alphabet.still_letters
+        RULE.accepts(photo.sighting.scores, asked, alphabet.near_letters(asked))
+        for photo in photos
+        for asked in alphabet.still_letters
     ]
     print(f"  gestures that are no letter accepted: {statistics.fmean(marks):.2%} ({len(photos)} photos)")
 
@@ -183,22 +185,18 @@ def _print_copies(model: Model, alphabet: Alphabet) -> None:
     """Whether a pupil who copies the drawn hand exactly, after a moment in its first shape, would pass."""
     pipeline, failed = Pipeline(model, open_tracker()), []
     for letter in alphabet.letters:
-        performance = demonstration(alphabet.name, letter)
-        signer, attempt = (
-            DrawnSigner(performance),
-            Attempt(letter, "", alphabet, pipeline.observer.classifier, 0),
-        )
+        performance = demonstration(alphabet, letter)
+        signer = DrawnSigner(performance)
         times = np.arange(0, performance.duration + 3, 1 / 15).tolist()
         frames = (Frame(signer.frame_at(min(max(t - 2, 0), performance.duration)).pixels, t) for t in times)
-        for reading in pipeline.read(frames):
-            attempt.step(reading)
-        failed += [] if attempt.passed else [letter]
+        if not passes(pipeline.observer.classifier, letter, list(pipeline.read(frames))):
+            failed.append(letter)
     print(f"  exact copies of the drawn hand that do not pass: {' '.join(failed) or 'none'}")
 
 
 def _print_rules(photos: list[Photo], alphabet: Alphabet) -> None:
     for rule in RULES:
-        fairness = measure_marking(photos, alphabet.still_letters, rule)
+        fairness = measure_marking(photos, alphabet, rule)
         within = fairness.others <= MOST_OTHERS and fairness.worst_near <= MOST_NEAR
         print(
             f"  {rule}: accepted {fairness.accepted:.1%}, others {fairness.others:.2%}, "

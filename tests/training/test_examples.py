@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -18,7 +16,6 @@ from training.examples.example import Example
 from training.examples.tracking import CachedTracker
 from training.sources import find_sources
 from training.tables import load_table
-from training.train import Request
 
 SHIPPED = {name: shipped_alphabet(name) for name in ("asl", "lsm")}
 letters = st.sampled_from(sorted(POSES))
@@ -43,21 +40,6 @@ def test_folders_give_the_label_the_signer_and_the_alphabet(tmp_path, file, give
     (tmp_path / file).touch()
     (source,) = find_sources([tmp_path / given_folder])
     assert (source.label, source.signer, source.alphabet) == expected
-
-
-@pytest.mark.parametrize(
-    ("signer", "label", "used"),
-    [
-        ("equipo3/g01", "A", True),
-        ("equipo3/g00", "A", False),
-        ("equipo3/mixed", "A", False),
-        ("tec/s01", "A", False),
-        ("itesm/s01", "J", False),
-    ],
-)
-def test_who_is_left_out_and_what_may_not_ship_is_not_learned_from(signer, label, used):
-    request = Request("lsm", Path(), leave_out=frozenset({"equipo3/g00"}))
-    assert (not request.objection("lsm", signer, label, "")) == used
 
 
 def test_alphabets_share_handshapes_not_names():

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from appliance.errors import MediaError, ModelError
 from appliance.reading.classifier import Classifier
@@ -53,6 +53,7 @@ class Evaluation:
     ) -> None:
         self.results = [Results(model) for model in models]
         self.unreadable: list[str] = []
+        self._sources: list[Source] = []
         self._tracker, self._selection, self._fps = tracker, selection, fps
         self._reader = LivePipeline(models, tracker, build)
 
@@ -63,6 +64,7 @@ class Evaluation:
                     self._read_stills(source)
                 else:
                     self._read_spelling(source)
+                self._sources.append(source)
             except MediaError as error:
                 self.unreadable.append(str(error))
 
@@ -101,10 +103,12 @@ class Evaluation:
     def _strokes(self, source: Source) -> Iterator[list[scoring.Trial]]:
         classifiers = [Classifier(results.model) for results in self.results]
         for stroke in load_strokes(source.path):
-            if not self._selection.takes_signer(stroke.signer):
+            # One that `record` stored lies in its signer's folder, and does not name them.
+            if not self._selection.takes_signer(source.signer if source.label else stroke.signer):
                 continue
             try:
-                yield [scoring.try_stroke(classifier, stroke, self._fps) for classifier in classifiers]
+                named = replace(stroke, signer=source.signer) if source.label else stroke
+                yield [scoring.try_stroke(classifier, named, self._fps) for classifier in classifiers]
             except ModelError:
                 self._selection.skip("strokes, since a model reads pictures only")
 
@@ -118,7 +122,7 @@ class Evaluation:
             "sha256": hashlib.sha256(model.network).hexdigest(),
             "alphabet": model.alphabet,
             "threshold": model.threshold,
-            "signers_in_training": in_training(model, signers),
+            "signers_in_training": in_training(model, signers, self._sources),
             "gestures_in_training": sorted(gestures.intersection(model.card.get("gestures") or ())),
             "summary": figures.shares(letters),
             "as_published": figures.as_published(results.samples, model.labels),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from appliance.alphabets import shipped_names
 from appliance.reading.model import Model
 from appliance.sighting import NOT_LETTERS
+from training.card import private_signers_learned
 from training.signers import ROLES, check_names, is_crowd, may_include, same_signer, with_roles
 from training.sources import Source, left_out
 
@@ -60,14 +61,16 @@ class Selection:
         check_names(self._named, self._met)
 
 
-def in_training(model: Model, signers: Iterable[str]) -> dict[str, str] | None:
+def in_training(
+    model: Model, signers: Iterable[str], sources: Iterable[Source] = ()
+) -> dict[str, str] | None:
     """Each of the signers whom the model learned from, or may have, with the name that its card gives.
 
     That name is a crowd's, such as `equipo3/mixed`, where it cannot be known. None if the card lists nobody.
     """
     if not isinstance(listed := model.card.get("signers"), list):
         return None
-    return {
+    return {signer: signer for signer in sorted(private_signers_learned(model, sources))} | {
         signer: names[0]
         for signer in sorted(set(signers))
         if (names := sorted((name for name in map(str, listed) if may_include(name, signer)), key=is_crowd))
