@@ -21,6 +21,8 @@ SIDEWAYS_LETTERS = 2  # one could be a G or an H made badly
 
 _GLARE = 235  # of 255: the camera has given up on what is behind the signer
 _GLARE_SHARE = 0.3
+_LIT = 120  # in such a room, skin would show its colour
+_UNSKINLIKE = 0.7  # red against blue or green, with the room's own colour taken out
 _PINK = 1.25  # times the green, in both red and blue
 _FLICKER = 0.06  # of the level, from one frame to the next
 _SMEARED = 0.95  # presence: a sharp hand has more, however fast
@@ -138,8 +140,8 @@ def _is_gloved(tone: np.ndarray, scene: np.ndarray) -> bool:
     """The palm is far from any colour of skin, in a room whose light does not explain it."""
     room = scene.mean(axis=0) + 1
     blue, green, red = tone / room
-    black = tone.max() < 60 and np.ptp(tone) < 0.1 * tone.max() and room.mean() > 120
-    return bool(black or (not light.is_skin(tone) and red < 0.7 * max(blue, green)))
+    black = light.is_black(tone) and room.mean() > _LIT
+    return bool(black or (not light.is_skin(tone) and red < _UNSKINLIKE * max(blue, green)))
 
 
 def _flickers(before: np.ndarray, now: np.ndarray) -> bool:

@@ -24,7 +24,7 @@ class Change:
     warm: bool
     """Whether a fair share of it is the colour of skin: of any shade, skin is redder than it is blue."""
     lingers: bool
-    """Whether something that may be skin has stayed since the last look, as a raised hand does and a passer-by does not."""
+    """Whether something that may be skin has stayed since the last look, as a raised hand does."""
 
 
 class SceneChange:

@@ -58,7 +58,7 @@ class Choice:
         return dataclasses.replace(hand, left=self._leftness > 0.5, track=self._track)
 
     def in_doubt(self, hand: Hand, frame: Frame, signing: Signing | None) -> bool:
-        """Whether another hand, even one no nearer, may be the signer's. Call it for every frame."""
+        """Whether another hand, even one no nearer, may be the signer's. It also notes the letters made."""
         if signing is None or signing(hand):
             self._signed = frame.seconds
         return self._idle(frame.seconds) or self._parked(hand, frame)

@@ -9,6 +9,9 @@ _DIM = 128  # a picture whose brightest part is under half the range
 _MOST_GAIN = 6  # beyond this there is only noise to amplify
 SHADOW = 40  # a palm darker than this is lifted, and the darker the further
 _LEAST_RED = 0.85  # skin of any shade is about as red as it is blue or green, or redder
+_MOST_BLUE = 1.25  # times the green; more is a pink cast
+_BLACK = 80
+_LEAST_COLOUR = 0.1
 _SKIN = (115, 135, 180)
 _GREY_SHARES = (0.114, 0.587, 0.299)
 _SCENE_LIFT = (3.2, 5, 8.5)
@@ -36,7 +39,7 @@ def amplified(pixels: np.ndarray, gain: float) -> np.ndarray:
 
 
 def as_skin(cut: np.ndarray) -> np.ndarray:
-    """A cut of a hand, recoloured if the hand is gloved, and lifted out of shadow. Most are left alone."""
+    """A cut of a hand, recoloured if it is not the colour of skin, and lifted out of shadow."""
     tone = palm_tone(cut)
     if not is_skin(tone):
         cut, tone = _grey(cut), np.full(3, tone @ _GREY_SHARES)
@@ -52,7 +55,13 @@ def relit_scene(pixels: np.ndarray) -> np.ndarray:
 
 def is_skin(tone: np.ndarray) -> bool:
     blue, green, red = tone.tolist()
-    return red >= _LEAST_RED * max(blue, green)
+    return red >= _LEAST_RED * max(blue, green) and blue <= _MOST_BLUE * green and not is_black(tone)
+
+
+def is_black(tone: np.ndarray) -> bool:
+    """Dark and without colour, as the darkest skin is not."""
+    levels = tone.tolist()
+    return max(levels) < _BLACK and min(levels) > (1 - _LEAST_COLOUR) * max(levels)
 
 
 def palm_tone(cut: np.ndarray) -> np.ndarray:

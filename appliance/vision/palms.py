@@ -1,6 +1,7 @@
 """Searching a picture for palms."""
 
 import functools
+import struct
 
 import cv2
 import numpy as np
@@ -18,6 +19,11 @@ MOST_PALMS = 30  # an alphabet poster has nearly as many
 class PalmDetector:
     def __init__(self, threads: int = 1) -> None:
         self._network = functools.cache(lambda size: Network(_network_for(size), threads))
+        self._network(SIZE)
+
+    def prepare_to_glance(self) -> None:
+        """Photos never glance. A stream loads that network now, and not in the middle of a letter."""
+        self._network(GLANCE_SIZE)
 
     def detect(
         self,
@@ -44,22 +50,17 @@ class PalmDetector:
 
 
 def _network_for(size: int) -> bytes:
-    """The network is all convolutions. Only its input and its two enlargements name a size."""
+    """The network is all convolutions. Only its input's shape and its two enlargements name a size."""
     content = (NETWORKS_FOLDER / "palm_detection_full.tflite").read_bytes()
-    if size == SIZE:
-        return content
-    from ai_edge_litert import schema_py_generated as schema  # photos need not wait for it
 
-    edited = bytearray(content)
-    model = schema.Model.GetRootAs(edited)
-    graph = model.Subgraphs(0)
-    graph.Tensors(graph.Inputs(0)).ShapeAsNumpy()[1:3] = size
-    for operator in map(graph.Operators, range(graph.OperatorsLength())):
-        kind = model.OperatorCodes(operator.OpcodeIndex()).DeprecatedBuiltinCode()
-        if kind == schema.BuiltinOperator.RESIZE_BILINEAR:
-            cells = model.Buffers(graph.Tensors(operator.Inputs(1)).Buffer()).DataAsNumpy().view(np.int32)
-            cells[:] = cells * size // SIZE
-    return bytes(edited)
+    def vectors(side: int) -> list[bytes]:
+        """As the file holds them, each after its length. The build pins the file."""
+        cells = [struct.pack("<3i", 8, side // stride, side // stride) for stride in (16, 8)]
+        return [struct.pack("<5i", 4, 1, side, side, 3), *cells]
+
+    for old, new in zip(vectors(SIZE), vectors(size), strict=True) if size != SIZE else ():
+        content = content.replace(old, new)
+    return content
 
 
 @functools.cache

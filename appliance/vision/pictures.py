@@ -21,7 +21,7 @@ NEAR_PALM = 1 / 6  # of the frame's height: no wall is so close
 _MOST_WATCHED = 3
 _EARLIER_SECONDS = 0.6  # searches find a hand sooner than this after it comes
 _PROVEN_SECONDS = 0.5  # few live hands keep still for so long
-_WHOLE = 0.9  # presence
+_UNHIDDEN = 0.9  # presence: half of a hand seldom has as much
 _SAME_PALMS = 0.25
 _SAME_SIDES = 0.15
 
@@ -69,7 +69,8 @@ class Pictures:
 
     def come_alive(self, frame: Frame) -> list[Fix]:
         """The new hands that show life in this frame. Call it first, for every frame."""
-        previous, self._previous = frame.pixels if self._previous is None else self._previous, frame.pixels
+        previous = frame.pixels if self._previous is None else self._previous
+        self._previous = frame.pixels
         if not self._earlier or frame.seconds - self._earlier[-1].seconds >= _EARLIER_SECONDS:
             self._earlier.append(frame)
         if frame.seconds - self._tidied > FORGET_SECONDS / 3:
@@ -80,21 +81,21 @@ class Pictures:
         fixes = [self._alive(picture, frame, previous) for picture in self._watched(frame)]
         return [fix for fix in fixes if fix]
 
-    def fill(self, region: Region, frame: Frame) -> bool:
+    def one_fills(self, region: Region, frame: Frame) -> bool:
         """Whether this region frames a known picture."""
         return any(
             region.distance(picture.fix.region) < _SAME_SIDES and picture.is_in(frame)
             for picture in self._pictures
         )
 
-    def include(self, hand: Hand, frame: Frame) -> bool:
+    def one_shows(self, hand: Hand, frame: Frame) -> bool:
         return any(picture.shows(hand) and picture.is_in(frame) for picture in self._pictures)
 
     def was_there(self, hand: Hand, frame: Frame) -> bool:
         """Whether this hand has not moved in the last second or so."""
         return Snapshot(frame.pixels, hand).matches(self._earlier[0].pixels)
 
-    def near_one(self, frame: Frame) -> bool:
+    def one_waits_near(self, frame: Frame) -> bool:
         """Whether a hand has been waiting at a pupil's distance, motionless, as if to be read."""
         return any(
             picture.proven and picture.fix.hand.palm_px >= NEAR_PALM * len(frame.pixels)
@@ -117,10 +118,10 @@ class Pictures:
             picture.watched = False  # something has come in front of it
             return None
         self._pictures.remove(picture)
-        if not present or self.include(fix.hand, frame):
+        if not present or self.one_shows(fix.hand, frame):
             return None
         if (
-            min(fix.hand.presence, picture.fix.hand.presence) < _WHOLE
+            min(fix.hand.presence, picture.fix.hand.presence) < _UNHIDDEN
             and frame.seconds - picture.since < _PROVEN_SECONDS
             and differ(previous, frame.pixels, ignoring=fix.region)
         ):  # what moved may be the edge of someone who half hides a picture

@@ -52,6 +52,7 @@ class StreamSearch:
             return []
         slow, change = now - self._compared > _SLOW_FRAME_SECONDS, self._compare(frame)
         if self._searched == -math.inf:  # a stream may open on a hand that is already signing
+            self._palms.prepare_to_glance()
             self._note_search(now)
             self._owed, self._changed = views.far_views(pixels), -math.inf
             return search_photo(pixels, self._palms, self._landmarker, hurry=True)
@@ -163,7 +164,7 @@ class StreamSearch:
         if change:  # before those of a poster
             regions.sort(key=lambda region: not _touches(region, change.region))
         unknown = itertools.islice(
-            (region for region in regions if not self._pictures.fill(region, frame)), 2
+            (region for region in regions if not self._pictures.one_fills(region, frame)), 2
         )
         fixes = [self._landmarker.settle(frame.pixels, region, looks, SETTLED) for region in unknown]
         return [
@@ -171,7 +172,7 @@ class StreamSearch:
             for fix in fixes
             if fix.hand.presence >= PRESENT
             and new(fix.region)
-            and not self._pictures.include(fix.hand, frame)
+            and not self._pictures.one_shows(fix.hand, frame)
         ]
 
 

@@ -19,7 +19,7 @@ from appliance.vision.search import StreamSearch
 
 TRACKERS = ("litert", "float", "mediapipe")
 
-GRACE_SECONDS = 0.35  # a hand that is back within this is the same hand, blurred or hidden for a moment
+GRACE_SECONDS = 0.35  # a lost hand may only be blurred or hidden, so no other is taken for this long
 REUSE_SECONDS = 0.2  # however still the hand, the networks see it again after this
 PAUSE_SECONDS = 1.5  # a pupil who lowers the hand for less does not lose the turn to someone further back
 CHECK_SECONDS = 2.0  # between checks that a steady hand is followed whole; a fifth of it while unsure
@@ -83,7 +83,7 @@ class LiteTracker:
         return self._kept_or_left(hand, frame, alive, signing)
 
     def sees_motionless_hand(self, frame: Frame) -> bool:
-        return self._pictures.near_one(frame)
+        return self._pictures.one_waits_near(frame)
 
     def _awaited(self, frame: Frame) -> bool:
         """Whether the hand was seen so lately that no other may take its place."""
@@ -103,7 +103,7 @@ class LiteTracker:
         if not (self._fix and (self._hand or self._awaited(frame))):
             return None
         fix = self._landmarker.follow(frame.pixels, self._fix.region)
-        if fix.hand.presence >= PRESENT and not self._pictures.include(fix.hand, frame):
+        if fix.hand.presence >= PRESENT and not self._pictures.one_shows(fix.hand, frame):
             return self._take(fix, frame, same=True)
         self._hand = None
         self._search.look_everywhere(frame.pixels)
@@ -123,8 +123,8 @@ class LiteTracker:
         return None
 
     def _newcomer(self, frame: Frame, alive: list[Fix]) -> Hand | None:
+        """A hand that has just shown life. Those that a search finds now must show it in a later frame."""
         paused = self._fix if frame.seconds - self._fixed < PAUSE_SECONDS else None
-
         self._others = self._others if paused else []
 
         def may_sign(fix: Fix) -> bool:
@@ -154,7 +154,7 @@ class LiteTracker:
             return None
         self._checked = frame.seconds
         whole = self._search.better_fit(frame.pixels, self._fix)
-        if whole is None or self._pictures.include(whole.hand, frame):
+        if whole is None or self._pictures.one_shows(whole.hand, frame):
             return None
         return self._take(whole, frame, same=True)
 

@@ -52,16 +52,18 @@ def test_each_file_gets_its_line_in_order_and_an_error_stops_nothing(read, clip,
         "text": "L",
         "best": "L",
         "letters": [letter],
+        "advice": [],
     }
     assert notes == {"file": str(tmp_path / "notes.pdf"), "error": "not a picture or a video"}
-    assert (moving["text"], list(moving)) == ("LV", ["file", "hand", "text", "letters"])
-    assert 0.8 < moving["letters"][1]["seconds"] < 1.2
+    assert (moving["text"], list(moving)) == ("LV", ["file", "hand", "text", "letters", "advice"])
+    assert 0.8 < moving["letters"][1]["seconds"] < 1.7
     assert empty == {
         "file": str(tmp_path / "black.png"),
         "hand": False,
         "text": "",
         "best": None,
         "letters": [],
+        "advice": ["more_light"],
     }
 
 

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.drawn.rendering import place
 from appliance.vision.annotate import annotate
 from appliance.vision.hand import Hand
 from appliance.vision.region import Region
 from tests.filming import room
 
-POSES = load_alphabet("lsm").poses
+POSES = shipped_alphabet("lsm").poses
 letters, places = st.sampled_from(sorted(POSES)), st.tuples(st.floats(-200, 900), st.floats(-200, 700))
 
 

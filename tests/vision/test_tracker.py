@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from appliance.media import video_frames
+from appliance.media import load_picture, video_frames
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
-from appliance.vision.palms import PalmDetector
+from appliance.vision.palms import GLANCE_SIZE, PalmDetector
+from appliance.vision.region import Region
 from appliance.vision.tracker import LiteTracker
 from tests.filming import filmed, room
 
@@ -119,3 +120,17 @@ def test_a_real_street_has_no_hand(data):
     assert not any(
         tracker.follow(frame) for frame in video_frames(data / "other/clips/intel/no-hands/1.mp4", 4)
     )
+
+
+def test_a_glance_at_half_the_size_finds_the_same_palm():
+    pixels, palms = room(SIGNING), PalmDetector()
+    (full,) = palms.detect(pixels, Region.of_picture(pixels))
+    (glanced,) = palms.detect(pixels, Region(220, 240, 320, 0), size=GLANCE_SIZE)
+    assert glanced.distance(full) < 0.1
+
+
+def test_real_cs_of_a_dark_hand_are_found_whole(data):
+    """A single look takes the curved fingers of several for a whole hand, which then reads as O."""
+    tracker, photos = LiteTracker(), (data / "asl/photos/techyrushi/s01/C").glob("*.jpg")
+    boxes = [tracker.find(load_picture(path)).box for path in photos]
+    assert sum(bottom - top > 85 for _, top, _, bottom in boxes) >= len(boxes) - 1 > 0

@@ -1,6 +1,7 @@
 """Make the tracker's int8 landmark network from MediaPipe's float one.
 
-Models learn from its feature map: read docs/models.md before replacing the committed file.
+Format 1 models learned from the committed file's feature map, so that file stays as it is. A new run, whose
+sample of photos differs, is written to the path that you give.
 """
 
 import argparse
@@ -9,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from appliance.alphabets import shipped_names
 from appliance.media import load_picture
-from appliance.reading.model import SHIPPED_ALPHABETS
 from appliance.vision import landmarks
 from appliance.vision.network import NETWORKS_FOLDER
 from appliance.vision.region import Region
@@ -32,9 +33,9 @@ def sample_cuts(data: Path) -> Iterator[np.ndarray]:
     """Hands, and one cut in five of something else: without those, presence could never fall below 0.5."""
     rng = np.random.default_rng(0)
     tracker = LiteTracker(quantized=False)
-    unseen = {
-        name for group in SHIPPED_ALPHABETS for role in ("test", "tune") for name in left_out(group, role)
-    }
+    roles = ("test", "tune", "conditions")
+    unseen = {name for group in shipped_names() for role in roles for name in left_out(group, role)}
+    unseen.add("equipo3/mixed")  # it holds hands of every signer of its source
     photos = [source for source in find_sources([data]) if source.kind == "photo"]
     photos = [
         photo for photo in photos if may_teach(photo.signer, photo.label) and photo.signer not in unseen
@@ -77,7 +78,9 @@ def drop_dead_channels(layers: list[Layer], cuts: list[np.ndarray]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
-    cuts = list(sample_cuts(parser.parse_args().data))
+    parser.add_argument("out", type=Path, help="the network to write")
+    arguments = parser.parse_args()
+    cuts = list(sample_cuts(arguments.data))
     layers, outputs = read_layers((NETWORKS_FOLDER / landmarks.FLOAT_NETWORK).read_bytes())
     drop_dead_channels(layers, cuts)
 
@@ -87,7 +90,7 @@ def main() -> None:
 
     calibration = [[cut] for cut in cuts[:CALIBRATION_CUTS]]
     content = to_tflite(network, [cuts[0].shape[1:]], calibration, byte_input=True)
-    (NETWORKS_FOLDER / landmarks.INT8_NETWORK).write_bytes(content)
+    arguments.out.write_bytes(content)
 
 
 if __name__ == "__main__":

@@ -51,20 +51,13 @@ def run(layers: list[Layer], pixels: Any) -> dict[int, Any]:
     """Every tensor, for a batch of pixels in 0..1."""
     values = {PIXELS: pixels}
     for layer in layers:
-        values[layer.output] = step(layer, values)
+        value = _apply(layer, *(values[index] for index in layer.inputs))
+        values[layer.output] = tf.nn.relu6(value) if layer.clipped else value
     return values
 
 
-def step(layer: Layer, values: dict[int, Any]) -> Any:
-    """One layer's output, from the tensors before it."""
-    value = _apply(layer, *(values[index] for index in layer.inputs))
-    return tf.nn.relu6(value) if layer.clipped else value
-
-
 def _apply(layer: Layer, x: Any, other: Any = None) -> Any:
-    kernel = layer.kernel
-    if kernel is not None:
-        kernel = tf.transpose(kernel, [*range(1, len(kernel.shape)), 0])
+    kernel = None if layer.kernel is None else np.moveaxis(layer.kernel, 0, -1)
     match layer.kind:
         case OPS.CONV_2D:
             return tf.nn.conv2d(x, kernel, layer.stride, "SAME") + layer.bias
@@ -74,8 +67,6 @@ def _apply(layer: Layer, x: Any, other: Any = None) -> Any:
             return x @ kernel + layer.bias
         case OPS.ADD:
             return x + other
-        case OPS.MAX_POOL_2D:
-            return tf.nn.max_pool2d(x, layer.stride, layer.stride, "SAME")
         case OPS.MEAN:
             return tf.reduce_mean(x, (1, 2))
         case OPS.LOGISTIC:
