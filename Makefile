@@ -85,7 +85,8 @@ models: .venv/dev
 	for name in lsm asl lsm-paper; do $(BIN)/python -m training.card models/$$name.tflite > models/$$name.md; done
 
 tracker: .venv/dev
-	$(BIN)/python -m tools.tracker $(DATA)
+	mkdir -p build
+	$(BIN)/python -m tools.tracker $(DATA) build/hand_landmark_int8.tflite
 
 poses: .venv/dev
 	$(BIN)/python -m tools.poses $(DATA) --sheets docs/images
