@@ -48,7 +48,9 @@ class RoundEnd(Activity):
         sitting.outputs.append(RoundEnded(seconds, activity, summary))
 
     def step(self, reading: Reading) -> None:
-        self.finished |= reading.sighting.seconds - self._since_seconds >= SUMMARY_SECONDS
+        # The next round must not begin in the middle of a word, whose end would count as misses.
+        signing = bool(reading.spelling.letter or reading.spelling.unsettled)
+        self.finished |= reading.sighting.seconds - self._since_seconds >= SUMMARY_SECONDS * (1 + signing)
 
     def act(self, entry: Entry) -> None:
         self.finished |= entry is Action.GO_ON

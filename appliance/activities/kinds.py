@@ -21,8 +21,10 @@ class Kind:
     """The activity that then takes its place."""
     keeps_results: bool = False
     """Whether it matters who is there."""
+    shows_hand: bool = False
+    """If so, the menu offers it only on a screen with room for the drawn hand."""
     needs_hand: bool = False
-    """Whether it is pointless on a screen with no room for the drawn hand."""
+    """If so, even the teacher's choice gives way without one. A letter can be copied from a poster."""
     uses_words: bool = False
     away_seconds: float = 15.0
     """After this long with no hand and no press, whoever comes next may be someone else."""
@@ -65,10 +67,18 @@ def _greeting(name: str, sitting: Sitting, seconds: float) -> Activity | None:
 
 KINDS = {
     "free": Kind(lambda name, sitting, seconds: FreeSpelling(sitting), welcome="greeting"),
-    "learn": Kind(_learn, keeps_results=True, needs_hand=True),
+    "learn": Kind(_learn, keeps_results=True, shows_hand=True),
     "quiz": Kind(_quiz, "learn", keeps_results=True),
     "words": Kind(_words, keeps_results=True, uses_words=True),
-    "read": Kind(_read, "words", keeps_results=True, needs_hand=True, uses_words=True, away_seconds=45.0),
+    "read": Kind(
+        _read,
+        "words",
+        keeps_results=True,
+        shows_hand=True,
+        needs_hand=True,
+        uses_words=True,
+        away_seconds=45.0,
+    ),
     "letters": Kind(lambda name, sitting, seconds: FreeSpelling(sitting, charted=True)),
     "greeting": Kind(_greeting, needs_hand=True, offered=False, then="letters"),
 }

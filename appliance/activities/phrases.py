@@ -2,7 +2,6 @@
 
 import enum
 
-from appliance.sighting import Advice
 from appliance.translation import N_
 
 
@@ -116,5 +115,6 @@ class Action(enum.Enum):
     CHOOSE = N_("Choose")
 
 
-def advice_for(advice: Advice | None) -> Say:
+def advice_for(advice: enum.Enum | None) -> Say:
+    """For a sighting's `Advice`."""
     return Say[advice.name] if advice else Say.UNSEEN

@@ -202,7 +202,7 @@ class ActivityRunner:
 
     def _offered(self) -> tuple[Entry, ...]:
         large = self._options.large_screen
-        names = (name for name, kind in KINDS.items() if kind.offered and (large or not kind.needs_hand))
+        names = (name for name, kind in KINDS.items() if kind.offered and (large or not kind.shows_hand))
         others = {Action.PUPIL: self._class_files.pupils, Action.SKIN: large, Action.ALPHABET: True}
         return (*map(Doing, names), *(action for action, wanted in others.items() if wanted))
 
@@ -239,6 +239,9 @@ class ActivityRunner:
             self._sit_down()
         elif away_seconds >= KINDS[self._activity].away_seconds:
             self._seat.doubt()
+            if self._seat.pupil and not KINDS[self._activity].keeps_results:  # where nobody will be asked
+                self._seat.vacate()
+                self._sit_down()
 
     def _follow_class_files(self) -> None:
         self._class_files.poll(self._seconds)
@@ -290,8 +293,7 @@ class ActivityRunner:
         self._doing, name = None, self._activity
         while self._sitting and not self._doing:
             kind, self._under_way = KINDS[name], name
-            # A letter can be learned from a poster or a teacher, but nothing can be read without the hand.
-            if self._options.large_screen or not (kind.needs_hand and kind.uses_words):
+            if self._options.large_screen or not kind.needs_hand:
                 self._doing = kind.start(name, self._sitting, self._seconds)
             name = kind.instead
 

@@ -67,7 +67,7 @@ class Sitting:
 
     @property
     def teachers_words(self) -> list[str]:
-        """Some may be `spellable`."""
+        """All of them, whether or not the model can spell them."""
         return self._class_files.words
 
     @property

@@ -3,9 +3,12 @@
 import enum
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from appliance.activities.phrases import Action, Say
-from appliance.alphabets import Alphabet
+
+if TYPE_CHECKING:  # `settings` and `status` import this module, and must not wait for numpy
+    from appliance.alphabets import Alphabet
 
 ACTIVITIES = ("free", "learn", "quiz", "words", "read")
 """Those that a teacher can set."""
@@ -73,7 +76,7 @@ class Mastery(enum.Enum):
 class Reference:
     """The drawn hand, signing a letter or a word."""
 
-    alphabet: Alphabet
+    alphabet: "Alphabet"
     text: str
     left: bool = False
     """Whether it is the pupil's left hand in the mirror, which is also how others' right hands look."""
@@ -144,7 +147,7 @@ class Summary:
 class Chart:
     """The alphabet, and how well the pupil knows each letter."""
 
-    alphabet: Alphabet
+    alphabet: "Alphabet"
     letters: tuple[tuple[str, Mastery], ...]
     left: bool = False
     best_pace: int | None = None

@@ -1,14 +1,18 @@
 """Local sockets, and who can reach them."""
 
+import contextlib
 import errno
 import os
 import socket
 import sys
+import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from appliance.files import make_folder
 
 _CONNECTIONS = Path("/proc/net/tcp")
+CLOSING_SECONDS = 5.0
 CAN_TELL_USERS = _CONNECTIONS.exists()
 
 
@@ -44,3 +48,31 @@ def listen_at(path: Path, mode: int = 0o660) -> socket.socket:
         listener.close()
         raise
     return listener
+
+
+class Listener:
+    """Hands each connection to a Unix socket to `answer`, which must close it, on a thread of its own."""
+
+    def __init__(self, path: Path, mode: int, answer: Callable[[socket.socket], None]) -> None:
+        self._path, self._answer = path, answer
+        self._socket = listen_at(path, mode)
+        self._closing = False
+        self._thread = threading.Thread(target=self._serve, name=path.stem, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing = True
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as alarm:
+            alarm.connect(str(self._path))
+            self._thread.join(CLOSING_SECONDS)
+            self._path.unlink()
+        self._socket.close()
+
+    def _serve(self) -> None:
+        while not self._closing:
+            with contextlib.suppress(OSError):
+                connection = self._socket.accept()[0]
+                if self._closing:
+                    connection.close()
+                else:
+                    self._answer(connection)

@@ -70,12 +70,10 @@ def draw_portrait(
 
 @lru_cache(maxsize=64)
 def _moments(performance: Performance) -> list[float]:
-    moments = [0.0]
-    for tick in range(1, int(performance.duration * PICTURES_PER_SECOND) + 1):
-        now = min(tick / PICTURES_PER_SECOND, performance.duration)
-        pose, drawn = (np.asarray(performance.pose_at(seconds)) for seconds in (now, moments[-1]))
-        moments.append(moments[-1] if np.allclose(pose, drawn, atol=0.005) else now)
-    return moments
+    """The time to draw at each tick: while a sign is held still, the hold's start."""
+    holds = [(sign.complete_seconds, sign.until_seconds) for sign in performance.formed]
+    ticks = np.arange(int(performance.duration * PICTURES_PER_SECOND) + 1) / PICTURES_PER_SECOND
+    return [next((start for start, end in holds if start <= now <= end), now) for now in ticks.tolist()]
 
 
 @lru_cache(maxsize=96)

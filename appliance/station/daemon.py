@@ -181,7 +181,10 @@ class Station:
         assert self._frame
         self._hand = reading.sighting.hand
         self._tell(self._event_lines.of_spelling(reading.spelling.events, self._seconds))
-        self._runner.step(reading, self._frame.pixels.shape[1::-1])
+        if self._shown_address:  # the hands in view are a teacher's, holding a phone
+            self._runner.wait(self._seconds)
+        else:
+            self._runner.step(reading, self._frame.pixels.shape[1::-1])
 
     def _pass_on_outputs(self) -> None:
         for output in self._runner.outputs():

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Iterator
 from typing import BinaryIO, Protocol
 
-from appliance.devices.sockets import listen_at
+from appliance.devices.sockets import Listener
 from appliance.errors import FingerspellError
 from appliance.station import systemd
 from appliance.station.home import Home
@@ -85,13 +85,11 @@ class LinkServer:
     """Answers each connection on a thread of its own, so no reader can delay the station."""
 
     def __init__(self, home: Home, station: Linked) -> None:
-        self._path, self._station = home.runtime / _SOCKET, station
-        self._listener = listen_at(self._path, 0o660 if home.is_installed or systemd.is_service() else 0o600)
+        self._station = station
         self._watchers: list[queue.SimpleQueue[bytes]] = []
         self._answering: list[threading.Thread] = []
-        self._closing = False
-        self._thread = threading.Thread(target=self._accept, name="link", daemon=True)
-        self._thread.start()
+        mode = 0o660 if home.is_installed or systemd.is_service() else 0o600
+        self._listener = Listener(home.runtime / _SOCKET, mode, self._accept)
 
     def tell(self, line: str) -> None:
         """Never waits. A watcher that has fallen far behind is told so, and dropped."""
@@ -100,29 +98,19 @@ class LinkServer:
                 lines.put(_BEHIND if waiting == MOST_WAITING_LINES else f"{line}\n".encode())
 
     def close(self) -> None:
-        self._closing = True
-        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as alarm:
-            alarm.connect(str(self._path))
-            self._thread.join(ANSWER_SECONDS)
-            self._path.unlink()
         self._listener.close()
         for lines in list(self._watchers):
             lines.put(b"")
         for thread in self._answering:
             thread.join(0.2)
 
-    def _accept(self) -> None:
-        while not self._closing:
-            with contextlib.suppress(OSError):
-                connection = self._listener.accept()[0]
-                self._answering = [thread for thread in self._answering if thread.is_alive()]
-                if self._closing or len(self._answering) >= MOST_CONNECTIONS:
-                    connection.close()
-                else:
-                    self._answering.append(
-                        threading.Thread(target=self._answer, args=[connection], daemon=True)
-                    )
-                    self._answering[-1].start()
+    def _accept(self, connection: socket.socket) -> None:
+        self._answering = [thread for thread in self._answering if thread.is_alive()]
+        if len(self._answering) >= MOST_CONNECTIONS:
+            connection.close()
+        else:
+            self._answering.append(threading.Thread(target=self._answer, args=[connection], daemon=True))
+            self._answering[-1].start()
 
     def _answer(self, connection: socket.socket) -> None:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError), connection:

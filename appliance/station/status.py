@@ -1,15 +1,13 @@
 """Asking the running daemon what it is doing. It answers on a socket, so status costs the card nothing."""
 
-import contextlib
 import dataclasses
 import json
 import socket
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from appliance.devices.sockets import listen_at
+from appliance.devices.sockets import Listener
 from appliance.errors import FingerspellError
 from appliance.station.home import Home
 from appliance.translation import _
@@ -68,28 +66,13 @@ def read_status(home: Home) -> Status | None:
     return values and Status(**{key: value for key, value in values.items() if key in known})
 
 
-class StatusServer:
+class StatusServer(Listener):
     """Answers each connection with `status()`, which it calls on a thread of its own."""
 
     def __init__(self, home: Home, status: Callable[[], Status]) -> None:
-        self._path = home.runtime / _SOCKET
-        self._status = status
-        self._listener = listen_at(self._path, 0o666)  # it holds nothing about any pupil
-        self._closing = False
-        self._thread = threading.Thread(target=self._serve, name="status", daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        self._closing = True
-        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as alarm:
-            alarm.connect(str(self._path))
-            self._thread.join(ANSWER_SECONDS)
-            self._path.unlink()
-        self._listener.close()
-
-    def _serve(self) -> None:
-        while not self._closing:
-            with contextlib.suppress(OSError), self._listener.accept()[0] as connection:
+        def answer(connection: socket.socket) -> None:
+            with connection:
                 connection.settimeout(ANSWER_SECONDS)
-                if not self._closing:
-                    connection.sendall(json.dumps(dataclasses.asdict(self._status())).encode())
+                connection.sendall(json.dumps(dataclasses.asdict(status())).encode())
+
+        super().__init__(home.runtime / _SOCKET, 0o666, answer)  # it holds nothing about any pupil

@@ -175,7 +175,7 @@ def test_going_back_goes_back(tmp_path):
     [
         lambda pupil: pupil.hold(None, 16),
         lambda pupil: (pupil.press(2), pupil.hold("C", MENU_SECONDS + 1)),
-        lambda pupil: ([pupil.press(1) and pupil.hold(REST, 2.1) for _ in range(9)], pupil.hold(REST, 9)),
+        lambda pupil: ([pupil.press(1) and pupil.hold(REST, 2.1) for _ in range(9)], pupil.hold(None, 9)),
     ],
     ids=["walking away", "leaving the menu open", "ending the round"],
 )
@@ -186,6 +186,19 @@ def test_the_next_child_does_not_inherit_the_last_one(ana, leave):
     ana.choose(Action.SOMEONE_ELSE, "Luis")
     ana.sign("A")
     assert (ana.counts("Ana"), ana.counts("Luis")) == (before, {"A": (1, 0, 0)})
+
+
+def test_a_pupil_who_walks_away_from_their_map_does_not_leave_it_to_the_next_child(ana):
+    assert ana.choose(Action.ACTIVITY, Doing("letters")).pupil == "Ana"
+    assert ana.hold(None, 16).pupil == ""
+
+
+def test_a_new_round_waits_for_the_end_of_a_word_that_is_being_spelled(tmp_path):
+    pupil = Pupil(tmp_path, "words", words=["BED"])
+    pupil.sign("BED")
+    pupil.hold(None, 9)
+    assert pupil.sign("BED").summary
+    assert (pupil.hold(None, 0.2).letter, pupil.marks) == ("B", ["B+", "E+", "D+"])
 
 
 def test_a_pupil_who_comes_back_goes_on_where_they_were(ana):
