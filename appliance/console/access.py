@@ -40,17 +40,9 @@ class Access:
         if not g.visit and self._key and is_same(self._key, request.args.get("key", "")):
             self._let_in()
         is_own = _is_from_this_site()
-        # The server drops the connection after a 413. After any other refusal it would read the body.
-        largest = (
-            LARGEST_UPLOAD_BYTES.get(request.path)
-            if g.visit and is_own and request.method == "POST"
-            else None
-        )
-        if (request.content_length or 0) > (
-            largest or LARGEST_FORM_BYTES
-        ) or "Transfer-Encoding" in request.headers:
-            abort(413)
-        if request.method not in ("GET", "HEAD") and not is_own:
+        _refuse_too_large(may_upload=bool(g.visit) and is_own and request.method == "POST")
+        is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Mode") == "navigate"
+        if not (is_own or is_link):
             abort(403)
         if request.endpoint in ("static", "sign_in", "language"):
             return None
@@ -93,13 +85,20 @@ class Access:
         return self._key or password.stored_password(self._home)
 
 
+def _refuse_too_large(may_upload: bool) -> None:
+    """It comes first, because the server drops the connection after a 413 but reads the body otherwise."""
+    largest = LARGEST_UPLOAD_BYTES.get(request.path, LARGEST_FORM_BYTES) if may_upload else LARGEST_FORM_BYTES
+    if (request.content_length or 0) > largest or "Transfer-Encoding" in request.headers:
+        abort(413)
+
+
 def _cookie_name() -> str:
     """A browser shares one host's cookies among its ports."""
     return f"fingerspell-{request.environ['SERVER_PORT']}"
 
 
 def _is_from_this_site() -> bool:
-    """Browsers say where a form came from, and a page cannot change that."""
+    """Browsers say where a request came from, and a page cannot change that."""
     if request.headers.get("Sec-Fetch-Site", "same-origin") not in ("same-origin", "none"):
         return False
     origin = request.headers.get("Origin")

@@ -124,6 +124,13 @@ def test_too_large_an_upload_is_refused_unread(app, path, is_signed_in, size):
     assert (answer.status_code, body.tell()) == (413, 0)
 
 
+@pytest.mark.parametrize(("mode", "status"), [("navigate", 200), ("no-cors", 403), ("cors", 403)])
+def test_another_site_may_link_to_a_page_but_not_fetch_it(app, mode, status):
+    (phone := Phone(app)).sign_in()
+    headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": mode}
+    assert phone.ask("/class", headers=headers).status_code == status
+
+
 def test_the_network_needs_a_password_which_is_kept_hashed_and_private(fingerspell, monkeypatch):
     pytest.importorskip("cheroot")
     home = Home.find()
