@@ -6,6 +6,7 @@ from appliance.activities.view import Reference
 from appliance.alphabets import Alphabet, CannotSpellError
 from appliance.drawn.performance import CHANGE_SECONDS, HOLD_SECONDS, Performance
 
+WORD_SIZE = 0.65  # of the movements within a word, which leaves room for a larger hand
 WAIT_SECONDS = 1.0  # in the first shape, to let a pupil form it; or before a word, to look up
 
 
@@ -13,7 +14,7 @@ WAIT_SECONDS = 1.0  # in the first shape, to let a pupil form it; or before a wo
 def demonstration(alphabet: Alphabet, text: str, pace: float | None = None) -> Performance:
     """At a pace in letters a minute; or slow enough to follow, and brisk enough that a copy passes."""
     if pace:
-        return Performance(alphabet, text, speed=pace / 60 * (HOLD_SECONDS + CHANGE_SECONDS))
+        return Performance(alphabet, text, speed=pace / 60 * (HOLD_SECONDS + CHANGE_SECONDS), size=WORD_SIZE)
     return Performance(alphabet, text, speed=0.7, doubles="again", enters=False)
 
 
