@@ -68,7 +68,8 @@ def keys(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
 def legend(canvas: np.ndarray, rect: Rect, unit: float, view: View) -> None:
     paint.fill(canvas, rect, paint.NIGHT)
     if view.board or not (view.presses or view.has_buttons):
-        paint.paragraph(canvas, rect, texts.how_to_choose(view), round(3.6 * unit), paint.MIST)
+        size, colour = (3.6, paint.MIST) if view.has_buttons else (4.8, paint.PAPER)
+        paint.paragraph(canvas, rect, texts.how_to_choose(view), round(size * unit), colour)
         return
     for control in _legend(view, rect, unit):
         assert isinstance(control.given, Press)

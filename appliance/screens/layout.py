@@ -77,11 +77,14 @@ def _lay_out(size: tuple[int, int], camera_size: tuple[int, int], needs: _Needs)
     if needs.address:
         return replace(layout, address=rest)
     if needs.board:
-        message, legend = cut(13 if upright else 11, from_top=True), cut(10 if upright else 5)
+        message, legend = (
+            cut(13 if upright else 11, from_top=True),
+            cut(10 if upright else 5 if needs.buttons else 7.5),
+        )
         layout = replace(layout, message=message, legend=legend, word=cut(4) if needs.only_steps else None)
         keys = cut(13.5 if upright else 6.5) if needs.buttons else None
         return _with_board(replace(layout, keys=keys), rest, camera_size, needs, upright)
-    legend = cut(14 if upright else 7.5) if needs.buttons else cut(5)
+    legend = cut(14 if upright else 7.5) if needs.buttons else cut(7.5)
     layout = replace(layout, legend=legend, message=cut(17 if upright else 9 if needs.chart else 11))
     if needs.summary:
         summary, chart = rest.rows(5, 4, gap=gap) if upright else rest.columns(1, 1, gap=gap)
