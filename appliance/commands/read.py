@@ -88,7 +88,7 @@ def _video(path: Path, pipeline: Pipeline, fps: float | None) -> dict[str, Any]:
         transcript.apply(reading.spelling.events)
         sighting = reading.sighting
         hand |= sighting.hand is not None
-        if sighting.advice:
+        if sighting.advice and not reading.spelling.letter:
             advised[sighting.advice.value] += sighting.seconds - seconds
         seconds = sighting.seconds
     lasting = (advice for advice in advised if advised[advice] >= ADVISED_SECONDS)
