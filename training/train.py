@@ -30,6 +30,7 @@ from training.sources import Source
 
 FEW_EXAMPLES = 10
 FEW_STROKES = 4
+MOST_NAMED = 12  # of those left out; the card lists in full who was learned from
 
 
 def train(sources: Sequence[Source], request: Request) -> Model:
@@ -67,11 +68,7 @@ def train(sources: Sequence[Source], request: Request) -> Model:
         _say_some([*misread_letters(model, hands, request.base)])
 
     used = [*(source for source, _ in found.pictured), *found.tables, *moves.sources]
-    used = [
-        s
-        for s in used
-        if not (is_named(s.signer, request.validate) or is_named(s.gesture or s.signer, request.leave_out))
-    ]
+    used = [source for source in used if not is_named(source.signer, request.validate)]
     earlier = request.base.card if request.base else {}
     return dataclasses.replace(
         model, card=make_card(examples, used, model, earlier, seed=request.seed, **facts)
@@ -82,7 +79,8 @@ def _survey(sources: Sequence[Source], moves: Moves, request: Request) -> Survey
     """The still letters' data, with a report on all of the data."""
     name = request.alphabet.name
     words = {source for source in sources if source.kind == "clip" and source.label in moves.words}
-    found = survey([source for source in sources if source not in {*words, *moves.sources}], request)
+    taken = {*words, *moves.sources}
+    found = survey([source for source in sources if source not in taken], request)
     found.skipped["clips of words (--moving learns one as a letter)"] += len(words)
     if request.base or request.network.isdigit():
         found.skipped["landmark rows, which have no picture"] += len(found.rows)
@@ -176,7 +174,8 @@ def _note(request: Request) -> str:
     if not (aside := request.leave_out | request.validate):
         return "Trained on everyone in its data, so its own accuracy cannot be measured on them."
     named = sorted(name for name in aside if "/" in name and public_source(name))
-    others = [f"{len(aside) - len(named)} not named"] if len(aside) > len(named) else []
+    named = named if len(named) <= MOST_NAMED else []
+    others = [f"{len(aside) - len(named)} signers or gestures"] if len(aside) > len(named) else []
     return f"Trained without {', '.join([*named, *others])}."
 
 

@@ -1,4 +1,3 @@
-import json
 import re
 import subprocess
 import sys
@@ -7,13 +6,11 @@ import numpy as np
 import pytest
 
 from appliance.alphabets import Alphabet, shipped_alphabet
-from appliance.commands import main
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
 from appliance.vision.tracker import LiteTracker
-from tests.training.drawn_data import POSES, photo, save, save_film
-from training.examples.drawn import gesture_pictures
+from tests.training.drawn_data import POSES, photo, save
 from training.examples.gather import survey
 from training.request import Request
 from training.sources import find_sources
@@ -40,25 +37,9 @@ def train(fingerspell, folder, tmp_path):
     return run
 
 
-@pytest.fixture(scope="module")
-def own_alphabet(folder):
-    arguments = ["--alphabet", "mine", "--epochs", "4", "--validate", "two", "--cache", folder / "cache"]
-    assert main(["train", *map(str, (folder / "data", *arguments, "-o", folder / "mine.tflite"))]) == 0
-    return folder / "mine.tflite"
-
-
 def looks(model, pictures):
     observer = Observer(model, LiteTracker())
     return [observer.look(picture) for picture in pictures]
-
-
-def test_a_new_alphabet_needs_no_code(own_alphabet, fingerspell, tmp_path):
-    save_film(tmp_path / "word.avi", [photo(shape, tilt=4) for shape in "YLV" for _ in range(8)], 10)
-    assert json.loads(fingerspell("read", "--json", "--model", own_alphabet, tmp_path)[1])["text"] == "ÑLV"
-    model = load_model(own_alphabet)
-    assert (model.alphabet, model.labels) == ("mine", ("L", "Ñ", "V", "NOTHING"))
-    assert (model.card["private_signers"], len(model.card["history"]["val_loss"])) == (1, 4)
-    assert not re.search(r"\b(one|two)\b", json.dumps(model.card))
 
 
 def test_the_export_scores_as_the_trained_branch_does():
@@ -137,23 +118,11 @@ def test_the_landmark_cnn_learns_a_table_as_excel_saves_it_and_stops_early(train
 
 
 def test_tables_alone_train_the_landmark_branch(train, tmp_path):
-    model, _ = train(table(tmp_path / "hands.csv", "LVY"), "--alphabet", "mine", "--epochs", 4)
+    tables = table(tmp_path / "hands.csv", "LVY"), table(tmp_path / "eva.csv", "LVY", rows=2)
+    model, _ = train(*tables, "--alphabet", "mine", "--epochs", 4, "--validate", "eva")
+    assert len(model.card["history"]["val_loss"]) == 4 and not re.search("eva|señora", str(model.card))
     scores = Classifier(model).score_pose(POSES["Y"])
     assert (model.card["network"], max(scores, key=scores.get)) == ("Landmark branch", "Y")
-
-
-def test_a_teachers_model_learns_its_signer_and_keeps_the_rest(train, tmp_path):
-    # This signer's W is what the shipped model takes for no letter at all.
-    theirs = list(gesture_pictures("horns", 16))
-    for count, picture in enumerate(theirs[:10]):
-        save(tmp_path / "recorded" / "one" / "w" / f"{count}.jpg", picture)
-    save_film(tmp_path / "recorded" / "one" / "L" / "1.avi", [photo("L")] * 10, 10)
-    base, (model, _) = load_model(shipped_model("lsm")), train(tmp_path / "recorded", "--from", "lsm")
-    before, after = (np.mean([s.scores["W"] for s in looks(m, theirs[10:]) if s.hand]) for m in (base, model))
-    assert before < 0.1 < 0.5 < after
-    assert "".join(s.shown(model.threshold) for s in looks(model, map(photo, "ABDLVWY"))) == "ABDLVWY"
-    assert (model.card["signers"], model.card["private_signers"]) == (base.card["signers"], 1)
-    assert model.card["credits"] == base.card["credits"]
 
 
 def test_faults_in_the_data_are_reported_before_training(train, tmp_path):

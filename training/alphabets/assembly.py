@@ -2,7 +2,7 @@
 
 import dataclasses
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -20,7 +20,7 @@ Hands = Mapping[str, np.ndarray]
 
 
 def with_still_letters(request: Request, hands: Hands) -> Alphabet:
-    """It has the recorded still letters, and none of the movements that are to be learned or dropped."""
+    """The alphabet with the recorded still letters in it, and without what is to be left out."""
     start = request.alphabet
     recorded = [letter for letter in hands if letter not in NOT_LETTERS and not request.moves(letter)]
     letters = [
@@ -73,20 +73,14 @@ def with_movements(model: Model, request: Request, strokes: Mapping[str, Sequenc
     alphabet, classifier = model.manual_alphabet, Classifier(model)
     tables, poses, letters = dict(alphabet.movement_tables), dict(alphabet.poses), []
     for sign, own in strokes.items():
-        starts = movements.starting_poses(own)
-        pose, base = drawable(starts), _base(alphabet, classifier, starts, strokes)
-        if sign == (first := sign[: len(sign) // 2]) * 2 and first in alphabet.still_letters:
-            base = (
-                first
-                if likeness.handshapes_apart(pose, poses[first]) < likeness.SAME_HANDSHAPE_PALMS
-                else base
-            )
-        if base and likeness.handshapes_apart(pose, poses[base]) < likeness.SAME_HANDSHAPE_PALMS:
-            pose = turned_like(poses[base], pose)
-        else:
-            base = None
         if sign in tables and not request.redraws(sign):
             continue  # its strokes still teach the network
+        starts = movements.starting_poses(own)
+        pose = drawable(starts)
+        # A doubled name suggests its own letter first; otherwise the model says which letter it starts as.
+        guesses = (sign[0] if sign == sign[0] * 2 else None, likeness.read_as(classifier, starts))
+        if base := _same_handshape(pose, alphabet, [letter for letter in guesses if letter not in strokes]):
+            pose = turned_like(poses[base], pose)
         table = movements.movement_table(own, pose, base)
         if sign in tables and not request.is_new:
             table = {**tables[sign], "variants": [*table["variants"], *tables[sign]["variants"]]}
@@ -118,15 +112,13 @@ def _dictionary_key(letter: str) -> tuple[bool, int, str]:
     return letter.isdecimal(), int(letter) if letter.isdecimal() else 0, unicodedata.normalize("NFD", letter)
 
 
-def _base(
-    alphabet: Alphabet, classifier: Classifier, starts: np.ndarray, moving: Collection[str]
-) -> str | None:
-    letter = likeness.read_as(classifier, starts) if "pose" in classifier.inputs else None
-    return (
-        letter
-        if letter in alphabet.still_letters and letter in alphabet.poses and letter not in moving
-        else None
-    )
+def _same_handshape(pose: np.ndarray, alphabet: Alphabet, letters: Iterable[str | None]) -> str | None:
+    """The first of those that is a still letter drawn with that handshape."""
+    for letter in letters:
+        drawn = alphabet.poses.get(letter) if letter and letter in alphabet.still_letters else None
+        if drawn is not None and likeness.handshapes_apart(pose, drawn) < likeness.SAME_HANDSHAPE_PALMS:
+            return letter
+    return None
 
 
 def _rebased(
@@ -142,8 +134,8 @@ def _rebased(
             names = {**{other: other for other in tables}, **bases}
             others = table["also_made_with"].items()
             changed["also_made_with"] = {names[other]: share for other, share in others if other in names}
-        is_double = sign == table.get("base", "") * 2
-        if changed.get("base") == table["base"] if is_double else "base" in changed or sign in poses:
+        doubles_another = sign == table.get("base", "") * 2 and changed.get("base") != table["base"]
+        if ("base" in changed or sign in poses) and not doubles_another:
             rebased[sign] = changed
     return rebased
 

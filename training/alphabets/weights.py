@@ -30,7 +30,9 @@ def with_weights(
         return alphabet
     from training.movements.weights import train_movements  # only this needs TensorFlow
 
-    richest = max(map(shipped_alphabet, shipped_names()), key=lambda shipped: len(shipped.moving_letters))
+    others = (shipped_alphabet(name) for name in shipped_names() if name != request.taken_for)
+    richest = max(others, key=lambda shipped: len(shipped.moving_letters))
+    drawable = tuple(letter for letter in alphabet.letters if letter in alphabet.poses)
     weights = train_movements(
         alphabet,
         hands,
@@ -38,6 +40,6 @@ def with_weights(
         UPDATES + UPDATES_A_SIGN * len(signs),
         request.seed,
         start=request.alphabet if request.alphabet.movement_weights else richest,
-        drawn=drawn_poses(alphabet, open_tracker()),
+        drawn=drawn_poses(dataclasses.replace(alphabet, letters=drawable, near=()), open_tracker()),
     )
     return dataclasses.replace(alphabet, movement_weights=weights)
