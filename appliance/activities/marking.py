@@ -1,7 +1,7 @@
 """Whether one frame's scores pass for a known letter.
 
 Reading must pick one letter out of all; marking only has to find the one asked for plausible. So it
-accepts far lower scores, unless the hand is surely something else, or more like a near letter.
+accepts far lower scores, unless the hand is surely something else, or much more like a near letter.
 """
 
 from collections.abc import Iterable, Mapping
@@ -23,5 +23,5 @@ class Rule:
         return scores.get(letter, 0.0) >= max(self.least_score, self.least_near_ratio * rival)
 
 
-RULE = Rule(0.02, 1.0, 0.9)
+RULE = Rule(0.02, 0.7, 0.9)
 """Chosen on the tuning signers by `python -m studies.marking`."""
