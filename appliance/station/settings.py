@@ -95,7 +95,7 @@ def _text(value: object) -> str:
 
 def _alphabet(value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"\w[\w-]{0,31}", value.strip()):
-        raise ValueError(_("lsm, asl or the alphabet of an installed model"))
+        raise ValueError(_("an alphabet that `fingerspell model list` shows"))
     return unicodedata.normalize("NFKC", value.strip()).lower()
 
 

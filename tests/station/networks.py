@@ -4,7 +4,7 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-from appliance.alphabets import load_alphabet
+from appliance.alphabets import shipped_alphabet
 from appliance.reading.model import Model
 
 OP = schema.BuiltinOperator
@@ -49,7 +49,7 @@ def _table(kind, **fields):
 
 def reference_model(alphabet="lsm", sharpness=20.0):
     """A model that names the nearest reference hand. Each `sharpness` gives a different file."""
-    known = load_alphabet(alphabet)
+    known = shipped_alphabet(alphabet)
     poses = np.array([known.poses[letter].reshape(-1) for letter in known.still_letters])
     network = dense_network((21, 3), 2 * sharpness * poses, -sharpness * (poses**2).sum(axis=1))
     return Model(f"{alphabet}-{sharpness}", network, alphabet, known.still_letters)

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from appliance.alphabets import shipped_names
 from appliance.errors import ModelError
-from appliance.reading.model import SHIPPED_ALPHABETS, Model, load_model, shipped_model
+from appliance.reading.model import Model, load_model, shipped_model
 from appliance.station import model_check
 from appliance.station.model_check import check_model, contradictions
 from tests.station.networks import dense_network, picture_network, reference_model
@@ -18,7 +19,7 @@ def readings(**wrong):
     return {letter: wrong.get(letter, letter) for letter in LETTERS}
 
 
-@pytest.mark.parametrize("alphabet", SHIPPED_ALPHABETS)
+@pytest.mark.parametrize("alphabet", shipped_names())
 def test_the_shipped_models_pass_and_would_fail_with_their_labels_reversed(alphabet):
     model = load_model(shipped_model(alphabet))
     trial = check_model(model)

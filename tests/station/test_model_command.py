@@ -48,7 +48,7 @@ def test_a_term_of_installing_choosing_and_rolling_back(model, fingerspell):
     assert "it is in use" in fingerspell("model", "remove", "asl")[2]
     assert model("remove", "grupo-2º") == "asl"
     assert (
-        "choose from asl, shipped-lsm, shipped-asl, grupo-2º-2\n"
+        "choose from asl, shipped-lsm, shipped-asl, shipped-asl-numbers, grupo-2º-2\n"
         in fingerspell("model", "use", "grupo-2º")[2]
     )
     assert "part of the program" in fingerspell("model", "remove", "shipped-lsm")[2]

@@ -26,7 +26,7 @@ def store(tmp_path):
 
 
 def test_an_empty_store_gives_the_shipped_models_and_writes_nothing(store):
-    assert store.alphabets() == ["lsm", "asl"]
+    assert store.alphabets() == ["lsm", "asl", "asl-numbers"]
     result = opened(store, "asl")
     assert (result.name, result.value.alphabet, result.fault) == ("shipped-asl", "asl", "")
     assert not store.folder.exists()
