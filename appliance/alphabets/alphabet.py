@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from appliance.alphabets.movement import Movement
 from appliance.errors import FingerspellError
 from appliance.translation import _
 
-FOLDER = Path(__file__).parent  # being replaced by shipped.FOLDER
 REST = "REST"
 """The pose of a relaxed hand."""
 THUMB_PLACES = ("over", "between", "under_two", "under_three", "close_ring", "open_ring")

@@ -26,7 +26,6 @@ PLAIN_THRESHOLD = 0.9  # a plain network is overconfident, and has no "not a let
 INPUTS = ("crop", "pose", "features")
 FIRST_TRACKER = "mediapipe-224"
 """The landmark network whose features every model of format 1 learned from."""
-SHIPPED_ALPHABETS = shipped_names()  # being replaced by that function
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OverflowError)
 _MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
 
