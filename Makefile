@@ -9,7 +9,7 @@ LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
 	test-upgrade test-arm test-vm screenshots models left-out tracker poses movements pack accuracy teacher \
-	words marking true-marks report-speed bench reproduce
+	words marking true-marks new-alphabets report-speed bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -82,7 +82,10 @@ models: .venv/dev
 	$(BIN)/fingerspell train $(DATA) --alphabet lsm --output models/lsm.tflite
 	$(BIN)/fingerspell train $(DATA) --alphabet asl --output models/asl.tflite
 	$(BIN)/fingerspell train $(DATA) --alphabet lsm --network 5 --output models/lsm-paper.tflite
-	for name in lsm asl lsm-paper; do $(BIN)/python -m training.card models/$$name.tflite > models/$$name.md; done
+	$(BIN)/fingerspell train $(DATA)/asl-numbers --draw all --leave-out test,tune --output models/asl-numbers.tflite
+	$(BIN)/python -m tools.pack --unpack asl-numbers
+	for name in lsm asl lsm-paper asl-numbers; do \
+		$(BIN)/python -m training.card models/$$name.tflite > models/$$name.md || exit; done
 
 tracker: .venv/dev
 	mkdir -p build
@@ -115,6 +118,10 @@ accuracy: left-out
 	$(EVALUATE) $(DATA)/asl/landmarks/google.npz --signers test --model models/asl.tflite --out $(LEFT_OUT)/fluent
 	$(EVALUATE) $(DATA)/asl/photos $(DATA)/other/photos --signers test,conditions \
 		--model $(LEFT_OUT)/asl.tflite --out $(LEFT_OUT)/conditions
+	$(EVALUATE) $(DATA)/asl-numbers --alphabet asl-numbers --signers test --out $(LEFT_OUT)/asl-numbers
+
+new-alphabets: left-out
+	$(BIN)/python -m studies.new_alphabets $(DATA) $(LEFT_OUT)/lsm.tflite letters rebuilt
 
 teacher: left-out
 	$(BIN)/python -m studies.teacher $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from appliance.reading.model import load_model, shipped_model
+from training.public import left_out
 
 ASL_PHOTOS = [f"asl/photos/{signer}" for signer in ("arun/s01", "unsw/s01", "ikedyike/s01", "cankaya/s01")]
 
@@ -66,6 +67,14 @@ def test_photos(read, alphabet, folders, best, shown, wrong):
     )
     print(len(photos), "photos: best guess right, shown right, shown wrong:", figures)
     assert figures[0] >= best and figures[1] >= shown and figures[2] <= wrong
+
+
+def test_numbers(read):
+    signers = left_out("asl-numbers", "test")[:10]
+    photos = read("asl-numbers", [f"asl-numbers/photos/{signer}" for signer in signers])
+    right = share(photo["text"] == label for label, photo in photos)
+    print(len(photos), "photos: shown right:", right)
+    assert right >= 0.94
 
 
 @pytest.mark.parametrize(
