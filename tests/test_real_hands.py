@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from appliance.reading.model import load_model, shipped_model
-from training.public import left_out
+from training.sources import left_out
 
 ASL_PHOTOS = [f"asl/photos/{signer}" for signer in ("arun/s01", "unsw/s01", "ikedyike/s01", "cankaya/s01")]
 

@@ -11,7 +11,7 @@ from scipy.special import expit, log_softmax, softmax
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model
 from appliance.sighting import NOTHING
-from training.curriculum import chances
+from training.examples.curriculum import chances
 from training.examples.example import Example
 from training.networks.head import SUMMARY, Summary, head_of, with_head
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from appliance.reading.model import Model
 from appliance.sighting import NOTHING
-from training.curriculum import Curriculum
+from training.examples.curriculum import Curriculum
 from training.examples.drawn import drawn_examples
 from training.examples.example import Example
 from training.examples.inputs import STYLE

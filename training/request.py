@@ -8,7 +8,7 @@ from appliance.alphabets import Alphabet, shipped_alphabet, shipped_names
 from appliance.alphabets.alphabet import LONGEST_SIGN, REST, is_printable
 from appliance.reading.model import Model
 from appliance.sighting import NOT_LETTERS
-from training.curriculum import borrowings, not_letters
+from training.examples.curriculum import borrowings, not_letters
 from training.networks import DEFAULT
 from training.public import may_teach
 from training.signers import may_include

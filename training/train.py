@@ -18,7 +18,7 @@ from training.alphabets.checks import misread_letters
 from training.alphabets.recorded_strokes import Moves, find_moves
 from training.alphabets.weights import with_weights
 from training.card import make_card
-from training.curriculum import Curriculum, in_order, not_letters
+from training.examples.curriculum import Curriculum, in_order, not_letters
 from training.examples.example import Example
 from training.examples.gather import Survey, survey, track_all
 from training.examples.tracking import CachedTracker

@@ -10,8 +10,8 @@ from appliance.reading.observer import Observer
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import LiteTracker
 from tests.training.drawn_data import POSES, photo
-from training.curriculum import Curriculum, chances
 from training.examples import drawn, tracking, vary
+from training.examples.curriculum import Curriculum, chances
 from training.examples.example import Example
 from training.examples.tracking import CachedTracker
 from training.sources import find_sources

@@ -9,8 +9,8 @@ from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
 from appliance.vision.hand import FINGERS, Hand, pose_of
 from training import skeleton
-from training.curriculum import Curriculum, borrowings, chances, not_letters
 from training.examples import drawn, vary
+from training.examples.curriculum import Curriculum, borrowings, chances, not_letters
 from training.examples.example import DRAWN, REPOSED, Example
 from training.examples.reposed import reposed_examples
 from training.examples.tracking import CachedTracker

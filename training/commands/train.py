@@ -129,7 +129,7 @@ def _taken_for(name: str, base: Model | None, sources: list[Source]) -> str:
 
 
 def _names(text: str, sources: list[Source], alphabet: Alphabet, marked: set[str]) -> frozenset[str]:
-    from training.curriculum import borrowings
+    from training.examples.curriculum import borrowings
 
     names = split_names(text)
     check_names(names, {name for source in sources for name in (source.signer, source.gesture) if name})

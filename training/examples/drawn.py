@@ -15,8 +15,8 @@ from appliance.sighting import NOTHING
 from appliance.vectors import length
 from appliance.vision.hand import Hand
 from training import skeleton
-from training.curriculum import Curriculum, not_letters
 from training.examples import vary
+from training.examples.curriculum import Curriculum, not_letters
 from training.examples.example import DRAWN, Example
 from training.examples.tracking import CachedTracker
 from training.forms import forms_of

@@ -7,8 +7,8 @@ import numpy as np
 
 from appliance.vision.annotate import MARGIN, annotate
 from appliance.vision.hand import Hand
-from training.curriculum import chances
 from training.examples import vary
+from training.examples.curriculum import chances
 from training.examples.example import Example
 
 STYLE = "coloured"

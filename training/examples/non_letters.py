@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from training.curriculum import Curriculum
 from training.examples import vary
+from training.examples.curriculum import Curriculum
 from training.examples.example import DRAWN, Example
 from training.examples.inputs import MIRRORED, Sampler
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from appliance.vision.hand import Hand
-from training.curriculum import Curriculum
 from training.examples import vary
+from training.examples.curriculum import Curriculum
 from training.examples.example import REPOSED, Example
 from training.examples.inputs import Sampler
 from training.forms import forms_of

@@ -12,7 +12,7 @@ from appliance.reading.classifier import CROP
 from appliance.sighting import NOTHING
 from appliance.vision.network import Network
 from training.backend import tf, to_tflite
-from training.curriculum import Curriculum
+from training.examples.curriculum import Curriculum
 from training.examples.example import Example
 from training.examples.inputs import Sampler
 from training.networks.branches import fold_normalization

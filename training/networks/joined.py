@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from training.backend import start_afresh
-from training.curriculum import Curriculum, chances
 from training.examples import inputs
+from training.examples.curriculum import Curriculum, chances
 from training.examples.example import Example
 from training.examples.non_letters import LetterOrNot
 from training.networks import branches

@@ -9,8 +9,8 @@ import numpy as np
 
 from appliance.reading.classifier import CROP, POSE
 from training.backend import keras, start_afresh, tf, to_tflite
-from training.curriculum import Curriculum
 from training.examples import inputs
+from training.examples.curriculum import Curriculum
 from training.examples.example import Example
 from training.networks import papers
 from training.networks.fitting import Batch, Course, History, fit
