@@ -20,8 +20,8 @@ from training.alphabets.weights import with_weights
 from training.card import make_card
 from training.examples.curriculum import Curriculum, in_order, not_letters
 from training.examples.example import Example
-from training.examples.gather import Survey, survey, track_all
 from training.examples.tracking import CachedTracker
+from training.gather import Survey, survey, track_all
 from training.networks import DEFAULT
 from training.networks.head import head_of
 from training.public import public_source

@@ -11,7 +11,7 @@ from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
 from appliance.vision.tracker import LiteTracker
 from tests.training.drawn_data import POSES, photo, save
-from training.examples.gather import survey
+from training.gather import survey
 from training.request import Request
 from training.sources import find_sources
 
