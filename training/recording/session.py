@@ -154,7 +154,7 @@ class Session:
                 activity=self._heading(),
                 pupil=self._album.folder.name,
                 title=self._guide.titles[self._language],
-                letter=letter if recording else "",
+                letter="?" if prompt is Prompt.CONSENT else letter,
                 say=prompt if isinstance(prompt, Say) else _(prompt.value),
                 mark=self._mark(prompt),
                 reference=Reference(self._guide, letter, self._left)
