@@ -10,6 +10,7 @@ import time
 from appliance.commands.terminal import show
 from appliance.console import address, password
 from appliance.errors import FingerspellError
+from appliance.station.heap import share_one_heap
 from appliance.station.home import Home
 from appliance.teacher.receipt import Receipt
 from appliance.translation import _
@@ -82,6 +83,7 @@ def _serve(args: argparse.Namespace, home: Home) -> None:
     except ModuleNotFoundError as error:
         message = _("the console needs {module}; run: sudo deploy/install.sh --console", module=error.name)
         raise FingerspellError(message) from error
+    share_one_heap()
     if not args.network:
         server.serve_here(home, LOCAL_PORT if args.port is None else args.port, _announce_here)
         return

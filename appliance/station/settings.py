@@ -126,6 +126,12 @@ def _pins(value: object) -> tuple[int, ...]:
     return pins
 
 
+def default_threads() -> int:
+    """All the cores but one, which is left to the camera and the screens, and at most a Pi 4's three."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(3, cores - 1))
+
+
 def _setting(default: object, rule: Rule) -> Any:
     return dataclasses.field(default=default, metadata={"rule": rule})
 
@@ -162,7 +168,7 @@ class Settings:
     buttons: tuple[int, ...] = _setting((), _pins)
     """The GPIO numbers of the left, middle and right buttons, or none."""
     tracker: str = _setting("litert", _one_of("litert", "float", "mediapipe"))
-    threads: int = _setting(1, _whole(1, 16))
+    threads: int = _setting(default_threads(), _whole(1, 16))
     """For each network."""
 
 

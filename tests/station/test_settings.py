@@ -17,6 +17,7 @@ from appliance.station.settings import (
     Settings,
     as_text,
     clean_value,
+    default_threads,
     load_settings,
     salvage_settings,
 )
@@ -177,7 +178,7 @@ def test_quotes_and_backslashes_stay_text(fingerspell, home):
 def test_a_damaged_file_can_be_mended_without_an_editor(fingerspell, home):
     home.settings.write_text('rotation = 45\nalfabet = "asl"\nthreads = true\n')
     assert "alfabet" in fingerspell("settings", "set", "rotation", "90")[2]
-    fingerspell("settings", "set", "threads", "1")
+    fingerspell("settings", "set", "threads", default_threads())
     assert fingerspell("settings", "reset", "alfabet")[::2] == (0, "")
     assert load_settings(home.settings) == Settings(rotation=90)
     home.settings.write_text("rotation = = 90")
@@ -217,4 +218,11 @@ def test_commands_that_need_no_networks_do_not_load_them(home, command):
 def test_the_manual_lists_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     for key in KEYS:
-        assert f"| `{key}` | `{as_text(getattr(Settings(), key))}` |" in manual
+        default = "All cores but one" if key == "threads" else f"`{as_text(getattr(Settings(), key))}` |"
+        assert f"| `{key}` | {default}" in manual
+
+
+@pytest.mark.parametrize(("cores", "threads"), [(1, 1), (2, 1), (4, 3), (16, 3)])
+def test_the_networks_leave_a_core_free(monkeypatch, cores, threads):
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(cores), raising=False)
+    assert default_threads() == threads
