@@ -170,7 +170,7 @@ def paragraph(canvas: np.ndarray, rect: Rect, words: str, size_px: int, colour: 
 @lru_cache(maxsize=10)  # a large letter takes 0.2 MB to keep, and 0.3 ms to make again
 def _mask(words: str, size_px: int) -> tuple[np.ndarray, tuple[int, int]]:
     """The text's coverage, and its offset from the start of the baseline."""
-    font = lettering.font(size_px)
+    font = lettering.font(size_px, words)
     left, top, right, bottom = (int(edge) for edge in font.getbbox(words, anchor="ls"))
     image = Image.new("L", (right - left, bottom - top))
     ImageDraw.Draw(image).text((-left, -top), words, 255, font, anchor="ls")

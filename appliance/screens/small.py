@@ -52,7 +52,7 @@ class _Pen:
     ) -> None:
         text, size_px = lettering.fitted(text, size_px, right - left, _SMALL_PX)
         x = left + round((right - left - lettering.width_px(text, size_px)) * align)
-        self.draw.text(self._at(x, baseline), text, 255, lettering.font(size_px), anchor="ls")
+        self.draw.text(self._at(x, baseline), text, 255, lettering.font(size_px, text), anchor="ls")
 
     def paragraph(self, text: str, left: int, top: int, bottom: int) -> None:
         """Centred, in the largest type that fits."""

@@ -259,3 +259,9 @@ def test_the_address_can_be_scanned_from_both_screens():
     oled = np.asarray(small.draw(view).convert("L")).repeat(6, 0).repeat(6, 1)
     for picture in (screen.canvas, np.pad(oled[:, : 64 * 6], 24, constant_values=255)):
         assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == view.address
+
+
+def test_cyrillic_and_greek_signs_each_look_like_themselves():
+    views, screen = [View(letter=letter) for letter in "ИЙЖΩΣ"], LargeScreen((400, 240))
+    assert len({small.draw(view).tobytes() for view in views}) == len(views)
+    assert len({(screen.draw(view), screen.canvas.tobytes())[1] for view in views}) == len(views)
