@@ -35,9 +35,9 @@ from appliance.media import video_frames
 from appliance.reading.model import Model, load_model, shipped_model
 from appliance.reading.pipeline import Pipeline
 from appliance.spelling.events import Transcript
-from appliance.station import process
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
+from appliance.station.heap import share_one_heap
 from appliance.station.home import Home
 from appliance.station.live_pipeline import OneModel
 from appliance.station.settings import LiveSettings
@@ -98,7 +98,7 @@ def measure_daemon(clip: Path, model_file: Path, rounds: int = 3) -> DaemonCost:
 
 def live_peak_memory_mb(model: Model, open_camera: Callable[[], Camera], frames: int) -> float | None:
     """This process's, once a station has read that many frames. Call it first thing in a fresh process."""
-    process.share_one_heap()
+    share_one_heap()
     with _station(model, open_camera) as (station, equipment, _):
         while station.status().frames < frames:
             station.step()
@@ -213,7 +213,7 @@ def _fresh_process(clip: Path, model_file: Path, frames: list[Frame] | None = No
 
 
 def _once(clip: Path, model: Model, piped: bool) -> tuple[float, float | None]:
-    process.share_one_heap()
+    share_one_heap()
     decoded = itertools.islice(video_frames(clip), MOST_FRAMES)
     frames = iter(lambda: pickle.load(sys.stdin.buffer), None) if piped else decoded
     with _station(model, lambda: Playback(str(clip), frames, fast=True)) as (station, _, _):

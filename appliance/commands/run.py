@@ -12,6 +12,7 @@ from appliance.reading.classifier import Classifier
 from appliance.station import process
 from appliance.station.daemon import Station
 from appliance.station.equipment import Equipment
+from appliance.station.heap import share_one_heap
 from appliance.station.home import Home
 from appliance.station.live_pipeline import Models, OneModel
 from appliance.station.model_store import ModelStore
@@ -36,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    process.share_one_heap()
+    share_one_heap()
     home = Home.find()
     overrides = _overrides(args)
     models = _models(args, home, overrides)

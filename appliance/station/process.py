@@ -1,7 +1,6 @@
 """Running a station as this whole process: its log, its signals, its status socket and its exit."""
 
 import contextlib
-import ctypes
 import errno
 import logging
 import os
@@ -15,15 +14,7 @@ from appliance.station.home import Home
 from appliance.station.link import LinkServer
 from appliance.station.status import StatusServer, read_status
 
-_M_ARENA_MAX = -8  # from malloc.h
-
 log = logging.getLogger(__name__)
-
-
-def share_one_heap() -> None:
-    """Call it before any thread starts. glibc otherwise gives each its own heap, which costs 10 MB in all."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)
 
 
 def refuse_second_station(home: Home) -> None:

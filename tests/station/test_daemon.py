@@ -101,7 +101,7 @@ def test_the_buttons_delete_clear_and_switch_alphabet(room):
     room.until(lambda: room.view.word == "LY")
     room.press(2)
     room.until(lambda: room.view.word == "")
-    for alphabet in ("asl", "bsl", "lsm"):
+    for alphabet in ("asl", "asl-numbers", "bsl", "lsm"):
         room.press(3)
         room.until(lambda alphabet=alphabet: room.view.alphabet == alphabet)
 
