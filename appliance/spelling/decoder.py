@@ -11,7 +11,7 @@ from appliance.spelling.evidence import Evidence
 from appliance.spelling.motion import watched_signs
 
 # Fitted by `python -m studies.words.fit`. Costs are in seconds of a sure hold.
-LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.15, 0.18
+LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.18, 0.18
 BRIEF_SHARE = 0.26  # a letter shorter than this share of the signer's pace is a change of shape,
 HASTE_SHARE = 0.2  # and so is a longer one in which the hand never slows
 END_SHARE = 0.6  # the first and last letters are held longer, so they count for less in the pace

@@ -16,7 +16,7 @@ from appliance.spelling.motion import DOUBLED, FIRST_SIGN, STILL, MotionWatcher
 DOUBT = 0.4  # of the model's threshold: a letter with a lower score counts against itself
 SPEED_COST = 0.08  # for each palm a second
 SHAPED_CHANCE = 0.17  # from here up, the hand has a moving letter's handshape
-MOVEMENT_ODDS = 2.5  # the network has met mostly rehearsals, and doubts real hands
+MOVEMENT_ODDS = 6.0  # the network has met mostly rehearsals, and doubts real hands
 DOUBLE_ODDS = 0.5  # for a letter with no sliding sign of its own, such as LL is
 SWEEP_SPEED = 2.0  # a palm that travels faster is gesturing, and each palm a second more counts fourfold
 
