@@ -12,8 +12,8 @@ from appliance.spelling.motion import watched_signs
 
 # Fitted by `python -m studies.words.fit`. Costs are in seconds of a sure hold.
 LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.18, 0.18
-BRIEF_SHARE = 0.26  # a letter shorter than this share of the signer's pace is a change of shape,
-HASTE_SHARE = 0.2  # and so is a longer one in which the hand never slows
+BRIEF_SHARE = 0.22  # a letter shorter than this share of the signer's pace is a change of shape,
+HASTE_SHARE = 0.3  # and so is a longer one in which the hand never slows
 END_SHARE = 0.6  # the first and last letters are held longer, so they count for less in the pace
 USUAL_PACE, USUAL_WEIGHT = 0.9, 0.08  # what is expected of a signer before their letters tell
 UNMOVED_PALMS = 0.15  # fingers that have moved less than this are still making the last letter
@@ -22,7 +22,7 @@ RELAXED_PALMS, RELAXED_SECONDS = 0.3, 0.15  # a hand so far from its letter for 
 BRIEF_COST = 4.0  # for each second by which a letter is too brief
 SURE_SECONDS = 0.7  # a letter settles once held, or once over, for this long; SPACE and DELETE need as much
 POISE_SECONDS = 2.5  # the longest hold that may still turn out to be the start of a moving letter
-POISE_MARGIN, BEAM_MARGIN, BEAM_WIDTH, PACE_SIGNS = 0.12, 0.5, 6, 5
+POISE_MARGIN, BEAM_MARGIN, BEAM_WIDTH, PACE_SIGNS = 0.12, 0.8, 7, 5
 
 
 class Sign(NamedTuple):

@@ -13,8 +13,8 @@ from appliance.spelling.hand_geometry import HandGeometry
 from appliance.spelling.motion import DOUBLED, FIRST_SIGN, STILL, MotionWatcher
 
 # Fitted by `python -m studies.words.fit`.
-DOUBT = 0.4  # of the model's threshold: a letter with a lower score counts against itself
-SPEED_COST = 0.08  # for each palm a second
+DOUBT = 0.48  # of the model's threshold: a letter with a lower score counts against itself
+SPEED_COST = 0.055  # for each palm a second
 SHAPED_CHANCE = 0.17  # from here up, the hand has a moving letter's handshape
 MOVEMENT_ODDS = 6.0  # the network has met mostly rehearsals, and doubts real hands
 DOUBLE_ODDS = 0.5  # for a letter with no sliding sign of its own, such as LL is
