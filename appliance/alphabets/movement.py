@@ -18,6 +18,7 @@ CHANNELS = ("right", "up", "forward", "tilt", "nod", "twist")
 SPREAD = np.array([1, 1, 1, 40, 40, 40])  # in each channel, what moves a fingertip about a palm
 CAMERA_PALMS = 7.0  # about 65 cm, a pupil at a desk
 COMMON_SHARE = 0.2
+USUAL_ODDS = 6.0
 
 _PARENTS = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _TO_BONES = np.eye(21) - np.eye(21)[_PARENTS] * (np.arange(21) > 0)[:, None]
@@ -70,12 +71,17 @@ class Movement:
     """Other letters whose handshape some people make it with, each with how often beside its own."""
     same_in: tuple[str, ...] = ()
     """Other alphabets that make it alike, so that their recordings teach it too."""
+    odds: float = USUAL_ODDS
+    """What the network's odds for it are multiplied by. It doubts real hands that it has not learned from."""
 
     @classmethod
     def from_table(cls, sign: str, table: Mapping[str, Any]) -> "Movement":
         variants = tuple(map(Variant.from_table, table["variants"]))
+        odds = float(table.get("odds", USUAL_ODDS))
         others = dict(table.get("also_made_with", {})), tuple(table.get("same_in", ()))
-        return cls(sign, table.get("base"), table["tip"], variants, table.get("repeats", False), *others)
+        return cls(
+            sign, table.get("base"), table["tip"], variants, table.get("repeats", False), *others, odds
+        )
 
     @functools.cached_property
     def twins(self) -> frozenset[str]:

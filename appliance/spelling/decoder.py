@@ -10,7 +10,7 @@ from appliance.sighting import NOT_LETTERS
 from appliance.spelling.evidence import Evidence
 from appliance.spelling.motion import watched_signs
 
-# Fitted by `python -m studies.words.fit`. Costs are in seconds of a sure hold.
+# Fitted with those in `evidence`. Costs are in seconds of a sure hold.
 LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.18, 0.18
 BRIEF_SHARE = 0.22  # a letter shorter than this share of the signer's pace is a change of shape,
 HASTE_SHARE = 0.3  # and so is a longer one in which the hand never slows
@@ -46,15 +46,15 @@ class Decoder:
 
     def __init__(self, alphabet: Alphabet) -> None:
         self._movements = {name: alphabet.movements[name] for name in watched_signs(alphabet)}
+        self._drawn = {name for name, movement in self._movements.items() if movement.repeats}
         self._beam: list[Path] = [(0.0, ())]
         self.signs: Signs = ()
         self.settled = 0
 
     def step(self, seen: Evidence) -> None:
-        likely = {name for name, hold in seen.held.items() if hold > 0} | seen.made.keys() - {""}
-        likely |= {name for name, movement in self._movements.items() if movement.twins & likely}
+        likely = [name for name, hold in seen.held.items() if hold > 0 or name in seen.made]
         rated: dict[object, tuple[float, Path]] = {}
-        for score, signs in (new for old in self._beam for new in self._extended(*old, seen, sorted(likely))):
+        for score, signs in (new for old in self._beam for new in self._extended(*old, seen, likely)):
             key = *((sign.name, sign.moved is None) for sign in signs), signs and signs[-1].relaxed >= 1
             worth = score - self._brevity(signs, growing=len(signs) < 2 or signs[-1].end > seen.start)
             if key not in rated or worth > rated[key][0]:
@@ -88,7 +88,7 @@ class Decoder:
         last = signs[-1] if signs else None
         if last is None:
             yield score, signs
-        elif last.relaxed >= 1 or seen.held[last.name] <= 0:
+        elif last.relaxed >= 1 or seen.kept.get(last.name, seen.held[last.name]) <= 0:
             away = (seen.end - seen.start) * (np.abs(seen.shape - last.shape)[10:].max() > RELAXED_PALMS)
             relaxed = last.relaxed + away / RELAXED_SECONDS / (1 + min(last.held, 2) * 2 / 3)
             yield score, (*signs[:-1], last._replace(relaxed=relaxed))
@@ -103,10 +103,10 @@ class Decoder:
 
     def _with(self, score: float, before: Signs, sign: Sign, seen: Evidence) -> Iterator[Path]:
         """The paths on which `sign` accounts for the evidence."""
-        hold, movement, moved = seen.held[sign.name], self._movements.get(sign.name), sign.moved is not None
-        if movement and not moved:
-            hold = max([hold, *(seen.held.get(twin, hold) for twin in movement.twins)])
-        elif hold > 0 and not moved and before and before[-1].relaxed < 1:
+        movement, moved = self._movements.get(sign.name), sign.moved is not None
+        hold = (seen.kept if movement and moved else seen.held)[sign.name]
+        unbroken = before and before[-1].relaxed < 1 and before[-1].name not in self._drawn
+        if hold > 0 and unbroken and not (movement or moved):
             hold *= min(np.abs(seen.shape - before[-1].shape).max() / UNMOVED_PALMS, 1) ** 2
         if hold > 0 or movement:
             held, chance = sign.held + max(hold, 0), max(sign.chance, seen.chances[sign.name])
@@ -135,8 +135,8 @@ class Decoder:
 
     def _drawn_again(self, sign: Sign, seen: Evidence) -> bool:
         """As in ZZ. A wrist that goes on rocking is still one letter."""
-        repeats = sign.name in seen.made and self._movements[sign.name].repeats
-        return repeats and sign.moved is not None and seen.start - sign.moved > 2 * RELAXED_SECONDS
+        paused = sign.moved is not None and seen.start - sign.moved > 2 * RELAXED_SECONDS
+        return paused and sign.name in seen.made and sign.name in self._drawn
 
     def _poised(self, signs: Signs) -> bool:
         """Whether the last sign is a moving letter that has yet to move, and so is no letter so far."""

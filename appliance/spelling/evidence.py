@@ -12,57 +12,67 @@ from appliance.sighting import Sighting
 from appliance.spelling.hand_geometry import HandGeometry
 from appliance.spelling.motion import DOUBLED, FIRST_SIGN, STILL, MotionWatcher
 
-# Fitted by `python -m studies.words.fit`.
+# Fitted on the tuning half of the clips and strokes; see `studies.words.fit`.
 DOUBT = 0.48  # of the model's threshold: a letter with a lower score counts against itself
 SPEED_COST = 0.055  # for each palm a second
-SHAPED_CHANCE = 0.17  # from here up, the hand has a moving letter's handshape
-MOVEMENT_ODDS = 6.0  # the network has met mostly rehearsals, and doubts real hands
-DOUBLE_ODDS = 0.5  # for a letter with no sliding sign of its own, such as LL is
 SWEEP_SPEED = 2.0  # a palm that travels faster is gesturing, and each palm a second more counts fourfold
+SHAPED = 0.33, 0.1  # the chances that are enough for a moving letter's handshape, after it moves and before
+DOUBLE_ODDS = 0.5  # for a letter with no sliding sign of its own, such as LL is
 
-BASELINE_SECONDS = 0.06  # speed is measured over at least this, as one frame's jitter is no movement
+BASELINE_SECONDS, LONGEST_STEP_SECONDS = 0.06, 0.2  # less shows only jitter, and a longer gap proves no more
 UNKNOWN_SPEED = 1.5  # palms a second, for a hand that has only just been found
-LONGEST_STEP_SECONDS = 0.2  # a gap between frames proves no more than this
+ARRIVAL_SECONDS = 0.55  # coming into view is no slide, and the network names one for this long after it stops
 FLOOR = 0.02  # no frame rules anything out
 
 
 class Evidence(NamedTuple):
     start: float
     end: float
-    held: dict[str, float]  # that a still letter is held, or that the hand has a moving letter's handshape
+    held: dict[str, float]  # that a still letter is held, or that the hand is poised for a moving one
+    kept: dict[str, float]  # that it keeps a moving letter's handshape after making it
     made: dict[str, float]  # that a moving letter has just been made; under "", a slide or a bounce
     chances: dict[str, float]
     shape: np.ndarray  # the x and y of the five fingertips, and then the spans, in palms
     speed: float
 
     def joined(self, later: "Evidence") -> "Evidence":
-        held = {name: hold + later.held[name] for name, hold in self.held.items()}
-        return later._replace(start=self.start, held=held, speed=min(self.speed, later.speed))
+        held, kept = (
+            {name: a[name] + b[name] for name in a} for a, b in zip(self[2:4], later[2:4], strict=True)
+        )
+        return later._replace(start=self.start, held=held, kept=kept, speed=min(self.speed, later.speed))
 
 
 class Witness:
     """Follows one hand. `still` are the model's labels that type something, and `threshold` is its own."""
 
-    def __init__(self, alphabet: Alphabet, still: Sequence[str], threshold: float) -> None:
+    def __init__(self, alphabet: Alphabet, still: Sequence[str], threshold: float, enters: bool) -> None:
         self._still, self._doubt, self._motion = still, DOUBT * threshold, MotionWatcher(alphabet)
-        self._sliders = [movement.base or "" for movement in alphabet.movements.values() if movement.slides]
+        self._movements, self._arrived = alphabet.movements, math.inf if enters else -math.inf
         self._recent: collections.deque[tuple[float, HandGeometry]] = collections.deque(maxlen=16)
 
     def weigh(self, sighting: Sighting, hand: HandGeometry, seconds: float) -> Evidence:
-        seconds = min(max(seconds, 1e-3), LONGEST_STEP_SECONDS)
-        now, unit = sighting.seconds, seconds / -math.log(self._doubt)
+        now, seconds = sighting.seconds, min(max(seconds, 1e-3), LONGEST_STEP_SECONDS)
         speed, chances = self._speed(now, hand), {name: sighting.scores[name] for name in self._still}
-        against = math.log(self._doubt) + min(SPEED_COST * speed, 2)
+        unit, against = seconds / -math.log(self._doubt), math.log(self._doubt) + min(SPEED_COST * speed, 2)
         held = {name: unit * (math.log(chance + FLOOR) - against) for name, chance in chances.items()}
-        best, (moved, shaped) = max(0, *held.values()), self._motion.step(hand, now)
-        slides = any(held.get(name, 0) > 0 for name in self._sliders)
-        odds, still = {"": (MOVEMENT_ODDS if slides else DOUBLE_ODDS) * moved[DOUBLED]}, moved[STILL] + FLOOR
+        best, (moved, shaped), kept = max(0, *held.values()), self._motion.step(hand, now), {}
+        slide = self._movements.get(max(held, key=held.__getitem__) * 2)
+        self._arrived = min(self._arrived, now if speed < UNKNOWN_SPEED else math.inf)
+        may_slide = now - self._arrived >= ARRIVAL_SECONDS
+        odds = {"": may_slide * (slide.odds if slide and slide.slides else DOUBLE_ODDS) * moved[DOUBLED]}
         for output, name in enumerate(self._motion.signs, FIRST_SIGN):
-            odds[name], chances[name] = MOVEMENT_ODDS * moved[output], moved[output]
+            movement, chances[name] = self._movements[name], moved[output]
+            odds[name] = movement.odds * moved[output]
             # While the hand has its handshape, a moving letter explains the frame as well as anything does.
-            held[name] = best + unit * math.log(min(shaped[output] / SHAPED_CHANCE + FLOOR, 1))
+            after, before = (best + unit * math.log(min(shaped[output] / p + FLOOR, 1)) for p in SHAPED)
+            twins = [held[twin] for twin in movement.twins if twin in self._still]
+            held[name], kept[name] = (
+                max([before, *twins]),
+                after if movement.repeats else max([after, *twins]),
+            )
+        still, shape = moved[STILL] + FLOOR, np.append(hand.tips, hand.spans)
         made = {name: seconds * math.log(each / still) for name, each in odds.items() if each > still}
-        return Evidence(now - seconds, now, held, made, chances, np.append(hand.tips, hand.spans), speed)
+        return Evidence(now - seconds, now, held, kept, made, chances, shape, speed)
 
     def _speed(self, now: float, hand: HandGeometry) -> float:
         """Of the palm and the fingertips together, in palms a second."""

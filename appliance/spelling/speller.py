@@ -16,7 +16,8 @@ PAUSE_SECONDS = 1.0  # with the hand down; the tracker can lose a hand that is u
 IDLE_SECONDS = 3.0  # with the hand up but making no letter
 LOWERED_PALMS = 1.5  # this far below its last letter, a hand is down though still in view
 STRAYED_PALMS = 4.0  # the diagonal of a large Z: a hand found again within this is the one that was lost
-TOP_EDGE_PALMS, REACH_SECONDS = 0.75, 1.5  # a hand that appears hanging there is reaching, unless it stays
+TOP_EDGE_PALMS, REACH_SECONDS = 1.0, 1.5  # a hand that appears hanging there is reaching, unless it stays
+FINDING_SECONDS = 0.35  # a hand found this soon in a stream was there from its start
 LINGER_SECONDS = 0.35  # a letter stays on screen while the hand changes to the next
 BATCH_SECONDS = 0.13  # frames that only confirm the letter on screen are searched as one
 
@@ -27,14 +28,14 @@ class Speller:
     def __init__(self, alphabet: Alphabet, labels: Sequence[str], threshold: float, gestures: bool) -> None:
         still = [label for label in labels if label not in ((NOTHING,) if gestures else NOT_LETTERS)]
         self._alphabet, self._new_witness = alphabet, functools.partial(Witness, alphabet, still, threshold)
-        self._witness, self._decoder = self._new_witness(), Decoder(alphabet)
+        self._witness, self._decoder = self._new_witness(False), Decoder(alphabet)
         self._last: tuple[float, HandGeometry, int] | None = None
         self._batch: Evidence | None = None
-        self._seconds = self._ends_seconds = self._idle_seconds = math.inf
+        self._opened = self._seconds = self._ends_seconds = self._idle_seconds = math.inf
         self._letter_y, self._reach_seconds, self._in_word = 0.0, 0.0, False
 
     def step(self, sighting: Sighting) -> Spelling:
-        now = sighting.seconds
+        now, self._opened = sighting.seconds, min(self._opened, sighting.seconds)
         events = self._settle(now, ended=True) if now >= self._ends_seconds else []
         if sighting.hand and sighting.scores:
             self._watch(sighting, sighting.hand)
@@ -47,7 +48,7 @@ class Speller:
 
     def finish(self, seconds: float) -> Spelling:
         """The stream has ended, which counts as the hand leaving. The next sighting may start another."""
-        self._last, self._seconds = None, math.inf
+        self._last, self._opened, self._seconds = None, math.inf, math.inf
         return Spelling("", tuple(self._settle(seconds, ended=True)))
 
     def _watch(self, sighting: Sighting, tracked: Hand) -> None:
@@ -56,14 +57,17 @@ class Speller:
         then, last, track = self._last or (-math.inf, hand, tracked.track)
         came_back = then < self._seconds and math.dist(hand.centre, last.centre) < STRAYED_PALMS * palm
         if now - then >= PAUSE_SECONDS or not (tracked.track == track or came_back):
-            self._witness = self._new_witness()
-            self._reach_seconds = now + REACH_SECONDS * (wrist_y < TOP_EDGE_PALMS * palm)
+            enters = now - self._opened > FINDING_SECONDS
+            self._witness = self._new_witness(enters)
+            self._reach_seconds = now + REACH_SECONDS * (enters and wrist_y < TOP_EDGE_PALMS * palm)
         self._last = now, hand, tracked.track
         if now < self._reach_seconds and wrist_y < y:
             return
         seen, signs = self._witness.weigh(sighting, hand, now - self._seconds), self._decoder.signs
         best = max(seen.held.values())
-        confirms = signs and not seen.made and seen.held[signs[-1].name] == best > 0
+        confirms = (
+            signs and not seen.made and seen.kept.get(signs[-1].name, seen.held[signs[-1].name]) == best > 0
+        )
         if not confirms:
             self._search()
         self._batch = self._batch.joined(seen) if self._batch else seen

@@ -24,7 +24,7 @@ from training.sources import find_sources
 from training.strokes import load_strokes
 
 NUMBERS = {
-    **dict.fromkeys(["DOUBT", "SPEED_COST", "SHAPED_CHANCE", "MOVEMENT_ODDS", "DOUBLE_ODDS"], evidence),
+    **dict.fromkeys(["DOUBT", "SPEED_COST", "SWEEP_SPEED", "DOUBLE_ODDS"], evidence),
     **dict.fromkeys(["LETTER_COST", "MOVEMENT_COST", "DOUBLE_COST", "BRIEF_SHARE", "HASTE_SHARE"], decoder),
     **dict.fromkeys(["END_SHARE", "USUAL_PACE", "USUAL_WEIGHT", "UNMOVED_PALMS", "RELAXED_PALMS"], decoder),
 }

@@ -8,6 +8,8 @@ from appliance.errors import MediaError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.pipeline import speller_for
+from appliance.spelling import decoder
+from studies.words import fit
 from studies.words.halves import HALVES, clips_in, strokes_in
 from tests.spelling.signing import LSM, Script, model_of
 from training.evaluation.scoring import Trial, expected_text, judge, spell, summarize, try_stroke
@@ -102,3 +104,19 @@ def test_the_halves_share_nothing_and_leave_nothing_out(data):
     strokes = load_strokes(data / "lsm" / "strokes" / "upv.npz")
     tune, report = ({stroke.name for stroke in strokes_in(half, strokes)} for half in HALVES)
     assert not tune & report and len(tune) + len(report) == len(strokes) and len(tune) > 0.45 * len(strokes)
+
+
+def test_fitting_moves_a_number_that_loses_letters(monkeypatch):
+    monkeypatch.setattr(decoder, "BRIEF_SHARE", 0.7)
+    sightings = Script().hold("H", 1).hold("L", 0.27).hold("W", 1).sightings
+    groups = {("words", "clips"): [fit.Recording(model_of(LSM), "clips", "HLW", sightings)]}
+    assert fit.errors(groups) > 0
+    monkeypatch.setattr(fit, "STEP", 2.0)
+    fit.fit(groups, ["BRIEF_SHARE"])
+    assert (fit.errors(groups), decoder.BRIEF_SHARE) == (0, 0.35)
+
+
+def test_the_word_del_in_a_file_of_strokes_is_no_gesture(tmp_path):
+    frames = {"points": np.zeros((2, 21, 3)), "clip": [0, 0], "seconds": [0, 0.1]}
+    np.savez(tmp_path / "words.npz", **frames, letter=["del"], signer=["one"], take=["words/1"])
+    assert [stroke.label for stroke in load_strokes(tmp_path / "words.npz")] == ["DEL"]
