@@ -33,7 +33,8 @@ def real_clip(data, tmp_path_factory):
     frames = video_frames(data / "asl/clips/aslearn/BAD/1.mp4", 15)
     squares = (Frame(cv2.resize(frame.pixels, (480, 480)), frame.seconds) for frame in frames)
     wide = (Frame(np.pad(frame.pixels, ((0, 0), (80, 80), (0, 0)), "edge"), 0) for frame in squares)
-    return film(tmp_path_factory.mktemp("clips") / "bad.avi", wide, 15)
+    gone = [Frame(np.full((480, 640, 3), 128, np.uint8), 0)] * 20  # D settles only once the hand has left it
+    return film(tmp_path_factory.mktemp("clips") / "bad.avi", [*wide, *gone], 15)
 
 
 @pytest.fixture(params=["drawn_clip", "real_clip"])
