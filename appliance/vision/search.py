@@ -54,7 +54,7 @@ class StreamSearch:
         if self._searched == -math.inf:  # a stream may open on a hand that is already signing
             self._palms.prepare_to_glance()
             self._note_search(now)
-            self._owed, self._changed = views.far_views(pixels), -math.inf
+            self._owed, self._changed = views.rare_views(pixels), -math.inf
             return search_photo(pixels, self._palms, self._landmarker, hurry=True)
         if not self._is_due(now, change):
             return []

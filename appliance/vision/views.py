@@ -19,8 +19,11 @@ class View(NamedTuple):
     relit: bool = False
 
 
-def far_views(pixels: np.ndarray) -> list[View]:
-    return [View(tile) for tile in tiles(pixels, TILE_SHARES[0])]
+def rare_views(pixels: np.ndarray) -> list[View]:
+    """Of a whole scene, for the hands that a plain view misses: gloved, shadowed and far ones."""
+    whole = Region.of_picture(pixels)
+    relit = [View(whole, size, relit=True) for size in (SIZE, GLANCE_SIZE)]
+    return relit + [View(tile) for tile in tiles(pixels, TILE_SHARES[0])]
 
 
 def round_of(pixels: np.ndarray, change: Change | None) -> list[View]:
@@ -28,7 +31,7 @@ def round_of(pixels: np.ndarray, change: Change | None) -> list[View]:
     side, whole = max(pixels.shape), Region.of_picture(pixels)
     wide = View(Region.of_picture(pixels, _WIDE), GLANCE_SIZE)
     if change is None:
-        return [View(whole), wide, View(whole, relit=True), *far_views(pixels)]
+        return [View(whole), wide, *rare_views(pixels)]
 
     def closer(share: float, size: int) -> View:
         return View(Region(change.region.x, change.region.y, share * side, 0), size)
