@@ -26,7 +26,7 @@ from training.strokes import load_strokes
 NUMBERS = {
     **dict.fromkeys(["DOUBT", "SPEED_COST", "SWEEP_SPEED", "DOUBLE_ODDS"], evidence),
     **dict.fromkeys(["LETTER_COST", "MOVEMENT_COST", "DOUBLE_COST", "BRIEF_SHARE", "HASTE_SHARE"], decoder),
-    **dict.fromkeys(["END_SHARE", "USUAL_PACE", "USUAL_WEIGHT", "UNMOVED_PALMS", "RELAXED_PALMS"], decoder),
+    **dict.fromkeys(["FIRST_SHARE", "END_SHARE", "USUAL_PACE", "UNMOVED_PALMS", "RELAXED_PALMS"], decoder),
 }
 STEP = 1.3
 LEAST_GAIN = 0.005  # about one error; a smaller gain is chance
