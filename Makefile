@@ -4,12 +4,13 @@ DATA ?= data
 BIN := .venv/bin
 MEDIAPIPE := .venv-mediapipe/bin
 INSTALL := install --quiet --disable-pip-version-check --no-compile
-ON_BOOKWORM := alphabets classroom console devices drawn reading screens spelling teacher vision station/test_run.py
+ON_BOOKWORM := alphabets classroom console devices reading screens test_media.py vision/test_tracker.py \
+	activities/test_whole_lesson.py spelling/test_moving_letters.py station/test_model_command.py
 LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
 	test-upgrade test-arm test-vm screenshots models left-out tracker poses movements pack accuracy teacher \
-	words marking true-marks new-alphabets report-speed bench reproduce
+	words rooms marking true-marks new-alphabets report-speed bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -34,7 +35,7 @@ demo: .venv/station
 # What CI runs
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --durations 10
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --durations 10
 
 lint: .venv/dev
 	$(BIN)/ruff check
@@ -47,7 +48,7 @@ test-mediapipe: .venv-mediapipe/ready
 
 # Only what an older numpy, Pillow, luma or Flask can change.
 test-bookworm: | .venv/station
-	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm $(wildcard $(addprefix tests/,$(ON_BOOKWORM)))
+	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm $(addprefix tests/,$(ON_BOOKWORM))
 
 # Long checks. The last four need root.
 
@@ -131,6 +132,9 @@ words: left-out
 
 marking: left-out
 	$(BIN)/python -m studies.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite
+
+rooms: .venv/dev
+	$(BIN)/python -m studies.rooms $(DATA)
 
 true-marks: .venv/dev
 	$(BIN)/python -m studies.true_marks $(DATA)
