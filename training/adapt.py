@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -80,7 +80,7 @@ def adapt(
     means = np.vstack([summary.means, *(recorded[made == label].mean(axis=0) for label in novel)])
     attachments = {**base.attachments, SUMMARY: dataclasses.replace(summary, means=means).to_bytes()}
     network, inputs = with_head(base, weights, biases), Classifier(base).inputs
-    changes = {"network": network, "labels": tuple(labels), "attachments": attachments, "inputs": inputs}
+    changes: dict[str, Any] = {"network": network, "labels": tuple(labels), "attachments": attachments, "inputs": inputs}
     return dataclasses.replace(base, own_alphabet=None, **changes), heirs
 
 

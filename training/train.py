@@ -109,7 +109,7 @@ def _survey(sources: Sequence[Source], moves: Moves, request: Request) -> Survey
 
 
 def _hands_by_letter(examples: Sequence[Example], alphabet: str) -> Mapping[str, np.ndarray]:
-    poses = collections.defaultdict(list)
+    poses: dict[str, list[np.ndarray]] = collections.defaultdict(list)
     for example in examples:
         if example.alphabet == alphabet:
             poses[example.label] += [hand.pose for hand in example.hands]
