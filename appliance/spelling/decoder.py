@@ -14,7 +14,7 @@ from appliance.spelling.motion import watched_signs
 LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.18, 0.18
 BRIEF_SHARE = 0.22  # a letter shorter than this share of the signer's pace is a change of shape,
 HASTE_SHARE = 0.3  # and so is a longer one in which the hand never slows
-FIRST_SHARE = 0.62  # of the second letter: a briefer first one is only the shape in which the hand arrived
+FIRST_SHARE = 0.55  # of the second letter: a briefer first one is only the shape in which the hand arrived
 END_SHARE = 0.6  # the first and last letters are held longer, so they count for less in the pace
 USUAL_PACE, USUAL_WEIGHT = 0.9, 0.08  # what is expected of a signer before their letters tell
 UNMOVED_PALMS = 0.15  # fingers that have moved less than this are still making the last letter
@@ -131,7 +131,7 @@ class Decoder:
             if sign.name not in self._movements and sign.moved is None:
                 pace = (cubes - own**3) / (total - own)  # the others' mean hold, leaning to the longer ones
                 least = pace * (BRIEF_SHARE + HASTE_SHARE * min(sign.slowest * pace, 3))
-                least = max(least, FIRST_SHARE * roots[1] ** 2 if last and sign is signs[0] else 0)
+                least = max(least, FIRST_SHARE * signs[1].held if last and sign is signs[0] else 0)
                 lack += max(least - sign.held, SURE_SECONDS * (sign.name in NOT_LETTERS) - sign.held, 0)
         return BRIEF_COST * lack
 
