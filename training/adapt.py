@@ -80,7 +80,12 @@ def adapt(
     means = np.vstack([summary.means, *(recorded[made == label].mean(axis=0) for label in novel)])
     attachments = {**base.attachments, SUMMARY: dataclasses.replace(summary, means=means).to_bytes()}
     network, inputs = with_head(base, weights, biases), Classifier(base).inputs
-    changes: dict[str, Any] = {"network": network, "labels": tuple(labels), "attachments": attachments, "inputs": inputs}
+    changes: dict[str, Any] = {
+        "network": network,
+        "labels": tuple(labels),
+        "attachments": attachments,
+        "inputs": inputs,
+    }
     return dataclasses.replace(base, own_alphabet=None, **changes), heirs
 
 

@@ -36,7 +36,11 @@ def make_card(
     unnamed = {source.signer for source in private}
     everyone = {e.signer for e in examples} | {source.signer for source in sources if source.label}
     named = {signer for signer in everyone if signer not in unnamed and public_source(signer)}
-    named |= {signer for signer in earlier.get("signers", ()) if "/" in signer and public_source(signer)}
+    # A card of format 1 names everyone, and a pupil there may have the name of a public source.
+    public_only = "private_signers" in earlier
+    named |= {
+        name for name in earlier.get("signers", ()) if public_only or ("/" in name and public_source(name))
+    }
     before = earlier.get("private_signers", 0) + len({*earlier.get("signers", ())} - named)
     firsts = {(source.signer, source.label): source for source in reversed(private)}.values()
     own = (e.label for e in examples if e.signer != DRAWN and e.alphabet in (model.alphabet, ""))

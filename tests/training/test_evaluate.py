@@ -22,6 +22,7 @@ from training.evaluation import conditions, figures, summary
 from training.evaluation.samples import LivePipeline, Sample
 from training.evaluation.selection import Selection, in_training
 from training.recording.album import Album
+from training.recording.note import Note
 from training.sources import Source, find_sources
 
 HOSTILE = "<img src=x onerror=alert(1)>$x^$"
@@ -198,7 +199,8 @@ def evaluated(tmp_path_factory, model):
     for folder, letter in drawn.items():
         save(root / "data" / folder / "1.png", photo(letter))
     (root / "data/ana/V/broken.jpg").write_text("no picture")
-    save_film(root / "data/ana/LV/1.avi", [photo(letter) for letter in "LV" for _ in range(8)], 8)
+    swaying = [photo(letter, wrist=(200 + count % 2, 230)) for letter in "LV" for count in range(8)]
+    save_film(root / "data/ana/LV/1.avi", swaying, 8)
     hand = open_tracker().find(photo("L")).points
     np.savez(root / "data/rows.npz", points=[hand, hand * np.nan], letter=["l", "V"], signer=["eva"] * 2)
     (root / "data/strokes").mkdir()
@@ -264,7 +266,7 @@ def test_the_page_stands_alone_and_keeps_names_as_text(evaluated):
 
 
 def test_a_recording_is_not_scored_against_another_alphabets_model(tmp_path, fingerspell):
-    Album(tmp_path, "ana", "asl").add("L", b"never opened")
+    Album(tmp_path, "ana", Note("asl", ("L",)), count=1).add("L", b"never opened")
     status, _, err = fingerspell("evaluate", tmp_path, "--out", tmp_path / "out")
     assert status == 1 and "left out 1 files of ASL" in err and "--alphabet" in err
 

@@ -45,9 +45,9 @@ def checkpoint_folder(cache: Path, options: object, examples: Iterable[Example])
         digest.update(repr(example).encode(errors="replace"))
         digest.update(b"".join(hand.points.tobytes() for hand in example.hands))
     training = Path(__file__).parents[1]
-    code = [training / "curriculum.py", *training.glob("examples/*.py"), *training.glob("networks/*.py")]
+    code = [*training.glob("examples/*.py"), *training.glob("networks/*.py")]
     for path in sorted(code):
-        digest.update(path.read_bytes() if path.stem not in ("export", "head", "gather") else b"")
+        digest.update(path.read_bytes() if path.stem not in ("export", "head") else b"")
     return cache / "checkpoints" / digest.hexdigest()[:16]
 
 
