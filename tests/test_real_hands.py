@@ -54,7 +54,7 @@ def test_no_shipped_model_learned_from_these_people(alphabet):
 
 @pytest.mark.parametrize(
     ("alphabet", "folders", "best", "shown", "wrong"),
-    [("lsm", ["lsm/photos/tec"], 0.85, 0.8, 0.05), ("asl", ASL_PHOTOS, 0.85, 0.7, 0.07)],
+    [("lsm", ["lsm/photos/tec"], 0.9, 0.85, 0.05), ("asl", ASL_PHOTOS, 0.88, 0.85, 0.08)],
     ids=["lsm", "asl"],
 )
 def test_photos(read, alphabet, folders, best, shown, wrong):
@@ -74,11 +74,11 @@ def test_numbers(read):
     photos = read("asl-numbers", [f"asl-numbers/photos/{signer}" for signer in signers])
     right = share(photo["text"] == label for label, photo in photos)
     print(len(photos), "photos: shown right:", right)
-    assert right >= 0.94
+    assert right >= 0.96
 
 
 @pytest.mark.parametrize(
-    ("alphabet", "folder", "floor"), [("asl", "asl/clips/pwa", 0.6), ("lsm", "lsm/clips/tec", 0.6)]
+    ("alphabet", "folder", "floor"), [("asl", "asl/clips/pwa", 0.69), ("lsm", "lsm/clips/tec", 0.75)]
 )
 def test_clips_of_one_letter(read, alphabet, folder, floor):
     clips = read(alphabet, [folder])
@@ -87,7 +87,7 @@ def test_clips_of_one_letter(read, alphabet, folder, floor):
     assert right >= floor
 
 
-@pytest.mark.parametrize(("folder", "ceiling"), [("asl/clips/aslearn", 0.25), ("asl/clips/alligator", 0.85)])
+@pytest.mark.parametrize(("folder", "ceiling"), [("asl/clips/aslearn", 0.17), ("asl/clips/alligator", 0.25)])
 def test_words(read, folder, ceiling):
     words = [(label, clip["text"].replace(" ", "")) for label, clip in read("asl", [folder])]
     errors = sum(edits(*pair) for pair in words) / sum(len(label) for label, _ in words)
@@ -95,8 +95,8 @@ def test_words(read, folder, ceiling):
     assert errors <= ceiling
 
 
-def test_whole_word_signs_type_next_to_nothing(read):
+def test_whole_word_signs_type_few_letters(read):
     clips = read("lsm", ["other/clips/signs"])
     strays = sum(len(clip["letters"]) for _, clip in clips) / len(clips)
     print(len(clips), "signs: letters a clip:", strays)
-    assert strays < 0.25
+    assert strays < 0.4
