@@ -19,7 +19,7 @@ PROGRESS = "/var/lib/fingerspell/progress/progress.sqlite"
 CONSOLE = "fingerspell-console"
 ASK_THE_CONSOLE = """python3 -c 'if True:
     import ssl, urllib.request as web
-    page = web.urlopen("https://localhost:8443/", context=ssl._create_unverified_context())
+    page = web.urlopen("https://127.0.0.1:8443/", context=ssl._create_unverified_context())
     print(page.read().decode())'"""
 
 
