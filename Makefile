@@ -9,8 +9,8 @@ ON_BOOKWORM := alphabets classroom console devices reading screens test_media.py
 LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
-	test-upgrade test-arm test-vm screenshots models left-out tracker poses movements pack accuracy teacher \
-	words rooms marking true-marks new-alphabets report-speed bench reproduce
+	test-upgrade test-arm test-vm screenshots models left-out tracker follower poses movements pack accuracy teacher \
+	words pace rooms marking true-marks new-alphabets report-speed bench reproduce
 .DELETE_ON_ERROR:
 
 demo: .venv/station
@@ -92,6 +92,10 @@ tracker: .venv/dev
 	mkdir -p build
 	$(BIN)/python -m tools.tracker $(DATA) build/hand_landmark_int8.tflite
 
+follower: .venv/dev .venv-mediapipe/ready
+	$(BIN)/python -m tools.tracker.follower $(DATA) $$(find .venv-mediapipe -name hand_landmark_lite.tflite) \
+		appliance/vision/networks/hand_follower_int8.tflite
+
 poses: .venv/dev
 	$(BIN)/python -m tools.poses $(DATA) --sheets docs/images
 	$(MAKE) pack
@@ -129,6 +133,9 @@ teacher: left-out
 
 words: left-out
 	$(BIN)/python -m studies.words $(DATA) --models $(LEFT_OUT)
+
+pace: left-out
+	$(BIN)/python -m studies.pace $(DATA) --models $(LEFT_OUT)
 
 marking: left-out
 	$(BIN)/python -m studies.marking $(DATA) $(LEFT_OUT)/lsm.tflite $(LEFT_OUT)/asl.tflite

@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from ai_edge_litert import schema_py_generated as schema
 
+from appliance.reading.pruning import packed
 from appliance.vision.network import without_native_messages
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
@@ -23,7 +25,7 @@ with without_native_messages():
 for noisy in ("tensorflow", "absl"):
     logging.getLogger(noisy).setLevel(logging.ERROR)
 
-__all__ = ["keras", "start_afresh", "tf", "to_tflite"]
+__all__ = ["keras", "start_afresh", "taking_bytes", "tf", "to_tflite"]
 
 
 def start_afresh(seed: int) -> None:
@@ -36,7 +38,6 @@ def to_tflite(
     network: Callable[..., Any],
     shapes: Sequence[tuple[int, ...]],
     calibration: Sequence[list[np.ndarray]] | None = None,
-    byte_input: bool = False,
     keep_float: Sequence[str] = (),
 ) -> bytes:
     """Convert a function of one example. With `calibration`, all but `keep_float` operators are int8."""
@@ -46,8 +47,6 @@ def to_tflite(
     if calibration is not None:
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
         converter.representative_dataset = lambda: calibration
-    if byte_input:
-        converter.inference_input_type = tf.int8
     with (
         without_native_messages(),
         contextlib.redirect_stdout(io.StringIO()),
@@ -61,3 +60,17 @@ def to_tflite(
             converter=converter, debug_dataset=converter.representative_dataset, debug_options=options
         )
         return debugger.get_nondebug_quantized_model()
+
+
+def taking_bytes(content: bytes, shape: tuple[int, ...]) -> bytes:
+    """Drop the operator that quantizes a picture: making floats of it costs half of what a network does."""
+    model = schema.ModelT.InitFromPackedBuf(content)
+    graph = model.subgraphs[0]
+    graph.inputs = list(graph.inputs)
+    for operator in graph.operators:
+        source = operator.inputs[0]
+        if source in graph.inputs and tuple(graph.tensors[source].shape[1:]) == shape:
+            graph.inputs[graph.inputs.index(source)] = operator.outputs[0]
+            graph.operators.remove(operator)
+            break
+    return packed(model)

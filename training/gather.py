@@ -96,7 +96,7 @@ def _tracked(
     signer: str,
     gesture: str,
 ) -> list[Example]:
-    tracked = (tracker.track(pixels, looks) for pixels in pictures)
+    tracked = (tracker.track(pixels, looks, looks // 2) for pixels in pictures)
     return [Example(alphabet, label, signer, hands, picture, gesture) for picture, hands in tracked if hands]
 
 

@@ -93,9 +93,9 @@ class _TimedTracker(LiteTracker):
         super().__init__(threads, skip_unchanged=skip_unchanged)
         self._contender = contender
 
-    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
+    def follow(self, frame: Frame, signing: Signing | None = None, quick: bool = False) -> Hand | None:
         with self._contender.stage("track"):
-            return super().follow(frame, signing)
+            return super().follow(frame, signing, quick)
 
 
 class Paper(Contender):

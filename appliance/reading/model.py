@@ -26,6 +26,8 @@ PLAIN_THRESHOLD = 0.9  # a plain network is overconfident, and has no "not a let
 INPUTS = ("crop", "pose", "features")
 FIRST_TRACKER = "mediapipe-224"
 """The landmark network whose features every model of format 1 learned from."""
+QUICK_TRACKER = "mediapipe-224+follower-160"
+"""The same, with the small network following between held shapes."""
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OverflowError)
 _MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
 
@@ -50,7 +52,7 @@ class Model:
     inputs: tuple[str, ...] = ()
     """What the network takes, in order, from INPUTS. Where they are not named, their shapes tell."""
     tracker: str = FIRST_TRACKER
-    """The landmark network that it learned from. No other's features may be fed to it."""
+    """The tracker that it learned from, and is fed by."""
 
     def __post_init__(self) -> None:
         if fault := self._fault():

@@ -7,7 +7,7 @@ import numpy as np
 from appliance.frame import Frame
 from appliance.reading.advice import Adviser, advise
 from appliance.reading.classifier import Classifier
-from appliance.reading.model import Model
+from appliance.reading.model import QUICK_TRACKER, Model
 from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
@@ -27,7 +27,8 @@ class Observer:
 
     def watch(self, frame: Frame) -> Sighting:
         """The next frame of a stream."""
-        hand = self.tracker.follow(frame, lambda hand: self._signing(frame, hand))
+        quick = self.model.tracker == QUICK_TRACKER
+        hand = self.tracker.follow(frame, lambda hand: self._signing(frame, hand), quick)
         if hand and not (self._skip_unchanged and _same_shape(hand, frame, self._scored)):
             self._scored = Sighting(frame.seconds, hand, self.classifier.score(frame.pixels, hand))
         scores = self._scored.scores if hand else {}

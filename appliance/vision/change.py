@@ -109,12 +109,20 @@ class HandPatch:
     """A small picture of a hand, to recognise it unchanged in later frames although it trembles."""
 
     def __init__(self, pixels: np.ndarray, hand: Hand) -> None:
-        self._region = Region.of_box(hand.box, 1.3)
+        around = Region.of_box(hand.box, 1.3, _PATCH / 4)
+        self._side = min(round(around.side), *pixels.shape[:2])
+        self._top, self._left = (
+            min(max(round(middle - self._side / 2), 0), length - self._side)
+            for middle, length in zip((around.y, around.x), pixels.shape, strict=False)
+        )
+        self._shape = pixels.shape
         self._patch = self._cut(pixels)
         self._least = _PATCH_CHANGE / light.gain_for(light.middle(self._patch))
 
     def shift(self, pixels: np.ndarray) -> np.ndarray | None:
         """How far the hand has moved in pixels if it has only moved, and a little; otherwise None."""
+        if pixels.shape != self._shape:
+            return None
         patch = self._cut(pixels)
         centre = np.full((1, 2), _PATCH / 2, np.float32)
         found, ok, _ = cv2.calcOpticalFlowPyrLK(
@@ -127,8 +135,8 @@ class HandPatch:
         before = cv2.getRectSubPix(self._patch, inner, centre[0].tolist())
         after = cv2.getRectSubPix(patch, inner, found[0].tolist())
         changed = cv2.blur(cv2.absdiff(before, after), (2, 2)).max() > self._least
-        return None if changed else shift * (self._region.side / _PATCH)
+        return None if changed else shift * (self._side / _PATCH)
 
     def _cut(self, pixels: np.ndarray) -> np.ndarray:
-        grey = cv2.cvtColor(self._region.cut(pixels, 2 * _PATCH), cv2.COLOR_BGR2GRAY)
-        return cv2.pyrDown(grey)
+        part = pixels[self._top : self._top + self._side, self._left : self._left + self._side]
+        return cv2.pyrDown(cv2.cvtColor(cv2.resize(part, (2 * _PATCH, 2 * _PATCH)), cv2.COLOR_BGR2GRAY))

@@ -43,18 +43,22 @@ class Hand:
     @property
     def box(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom of the landmarks."""
-        left, top, _ = self.points.min(axis=0).tolist()
-        right, bottom, _ = self.points.max(axis=0).tolist()
-        return left, top, right, bottom
+        xs, ys, _ = self.points.T.tolist()
+        return min(xs), min(ys), max(xs), max(ys)
 
     def distance_px(self, other: "Hand") -> float:
         """How far apart their joints lie in the picture, on average."""
-        return float(np.hypot(*(self.points - other.points).T[:2]).mean())
+        return sum(map(math.dist, self.points[:, :2].tolist(), other.points[:, :2].tolist())) / len(
+            self.points
+        )
 
     @property
     def pose(self) -> np.ndarray:
         """The landmarks as a right hand's, with the wrist at the origin, in palms."""
-        return pose_of(self.points * (-1, 1, 1) if self.left else self.points)
+        pose = (self.points - self.points[WRIST]) / max(self.palm_px, 1e-6)
+        if self.left:
+            pose[:, 0] *= -1
+        return pose.astype(np.float32, copy=False)
 
 
 def palm_length(points: np.ndarray) -> np.ndarray:

@@ -56,7 +56,7 @@ class MediaPipeTracker:
         """Never: the package follows pictures as it does live hands."""
         return False
 
-    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
+    def follow(self, frame: Frame, signing: Signing | None = None, quick: bool = False) -> Hand | None:
         hands = detect_hands(self._stream, frame.pixels)
         hand, same = likeliest_signer(hands), False
         if hand is None:

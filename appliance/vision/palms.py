@@ -10,6 +10,7 @@ from appliance.vision import light
 from appliance.vision.network import NETWORKS_FOLDER, Network
 from appliance.vision.region import Region
 
+NETWORK = "palm_detection_full.tflite"
 SIZE = 192
 GLANCE_SIZE = 96  # the same network on a quarter of the pixels, for a view in which a hand is large
 PALM_INPUT_PX = 18  # at either size, most palms that are this long in the input are found
@@ -51,7 +52,7 @@ class PalmDetector:
 
 def _network_for(size: int) -> bytes:
     """The network is all convolutions. Only its input's shape and its two enlargements name a size."""
-    content = (NETWORKS_FOLDER / "palm_detection_full.tflite").read_bytes()
+    content = (NETWORKS_FOLDER / NETWORK).read_bytes()
 
     def vectors(side: int) -> list[bytes]:
         """As the file holds them, each after its length. The build pins the file."""

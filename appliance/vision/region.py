@@ -1,5 +1,6 @@
 """The turned square of a picture that the landmark network looks at."""
 
+import cmath
 import math
 from dataclasses import dataclass
 
@@ -35,26 +36,28 @@ class Region:
     @classmethod
     def of_palm(cls, centre: np.ndarray, side: float, wrist: np.ndarray, knuckle: np.ndarray) -> "Region":
         """Grow a palm's box to take in the fingers, by the factors that the networks were trained with."""
-        angle = _angle(wrist, knuckle)
-        x, y = centre + _axes(angle) @ (0, -0.5 * side)
+        angle = math.atan2(knuckle[0] - wrist[0], wrist[1] - knuckle[1])
+        x, y = centre + np.multiply(0.5 * side, (math.sin(angle), -math.cos(angle)))
         return cls(x, y, 2.6 * side, angle)
 
     @classmethod
     def of_landmarks(cls, points: np.ndarray) -> "Region":
         """Where to look for this hand in the next frame."""
-        flat = points[:, :2]
-        angle = _angle(flat[0], (flat[5] + flat[13] + 2 * flat[9]) / 4)
-        axes = _axes(angle)
-        upright = flat[_STEADY_JOINTS] @ axes
-        low, high = upright.min(axis=0), upright.max(axis=0)
-        width, height = high - low
-        x, y = axes @ ((low + high) / 2 - (0, 0.1 * height))
-        return cls(x, y, max(2.0 * max(width, height), 1.0), angle)
+        flat = [complex(x, y) for x, y, _ in points.tolist()]  # on so few numbers, numpy is the slower
+        up = (flat[5] + flat[13] + 2 * flat[9]) / 4 - flat[0]
+        angle = math.atan2(up.real, -up.imag)
+        turn = cmath.rect(1, angle)
+        upright = [flat[joint] / turn for joint in _STEADY_JOINTS]
+        xs, ys = sorted(point.real for point in upright), sorted(point.imag for point in upright)
+        width, height = xs[-1] - xs[0], ys[-1] - ys[0]
+        centre = turn * complex(xs[0] + width / 2, ys[0] + 0.4 * height)
+        return cls(centre.real, centre.imag, max(2.0 * max(width, height), 1.0), angle)
 
     def to_picture(self, size: int) -> np.ndarray:
         """The 2 × 3 map from a `size` × `size` cut of this region back to the picture."""
-        linear = _axes(self.angle) * (self.side / size)
-        return np.column_stack([linear, (self.x, self.y) - linear @ (size / 2, size / 2)])
+        step = cmath.rect(self.side / size, self.angle)
+        corner = complex(self.x, self.y) - step * complex(size, size) / 2
+        return np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
 
     def cut(self, pixels: np.ndarray, size: int, border: int = cv2.BORDER_REPLICATE) -> np.ndarray:
         height, width = pixels.shape[:2]
@@ -88,12 +91,3 @@ class Region:
     def overlaps(self, other: "Region") -> bool:
         """Whether both frame the same hand."""
         return math.hypot(self.x - other.x, self.y - other.y) < 0.3 * max(self.side, other.side)
-
-
-def _angle(wrist: np.ndarray, knuckle: np.ndarray) -> float:
-    return math.atan2(knuckle[0] - wrist[0], wrist[1] - knuckle[1])
-
-
-def _axes(angle: float) -> np.ndarray:
-    cos, sin = math.cos(angle), math.sin(angle)
-    return np.array([[cos, -sin], [sin, cos]])

@@ -9,8 +9,9 @@ import numpy as np
 from appliance.frame import Frame
 from appliance.vision.change import HandPatch
 from appliance.vision.choice import FURTHER, NEARER, Choice, Signing, likeliest_signer
+from appliance.vision.follower import Follower
 from appliance.vision.hand import Hand
-from appliance.vision.landmarks import PRESENT, Fix, Landmarker
+from appliance.vision.landmarks import FLOAT_NETWORK, INT8_NETWORK, PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
 from appliance.vision.photo import SURE, search_photo
 from appliance.vision.pictures import Pictures, Stillness
@@ -21,6 +22,7 @@ TRACKERS = ("litert", "float", "mediapipe")
 
 GRACE_SECONDS = 0.35  # a lost hand may only be blurred or hidden, so no other is taken for this long
 REUSE_SECONDS = 0.2  # however still the hand, the networks see it again after this
+SLOW_PALMS_A_SECOND = 1.5  # a faster hand will not look the same in the next frame
 PAUSE_SECONDS = 1.5  # a pupil who lowers the hand for less does not lose the turn to someone further back
 CHECK_SECONDS = 2.0  # between checks that a steady hand is followed whole; a fifth of it while unsure
 STEADY_SECONDS = 0.12
@@ -28,8 +30,11 @@ FROZEN_SECONDS = 10.0  # after this long without the least movement, a hand coun
 
 
 class Tracker(Protocol):
-    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
-        """The live hand in the next frame of a stream. Without `signing`, every hand counts as signing."""
+    def follow(self, frame: Frame, signing: Signing | None = None, quick: bool = False) -> Hand | None:
+        """The live hand in the next frame of a stream. Without `signing`, every hand counts as signing.
+
+        `quick` allows the small landmark network, whose errors a model must have learned.
+        """
 
     def sees_motionless_hand(self, frame: Frame) -> bool:
         """Whether the frame just followed has a near hand that is passed over as a picture."""
@@ -54,7 +59,8 @@ class LiteTracker:
 
     def __init__(self, threads: int = 1, quantized: bool = True, skip_unchanged: bool = True) -> None:
         self._palms = PalmDetector(threads)
-        self._landmarker = Landmarker(threads, quantized)
+        self._landmarker = Landmarker(threads, INT8_NETWORK if quantized else FLOAT_NETWORK)
+        self._follower = Follower(self._landmarker, threads) if quantized else None
         self._skip_unchanged = skip_unchanged
         self._choice = Choice()
         self.reset()
@@ -74,9 +80,9 @@ class LiteTracker:
     def find(self, pixels: np.ndarray) -> Hand | None:
         return likeliest_signer([fix.hand for fix in search_photo(pixels, self._palms, self._landmarker)])
 
-    def follow(self, frame: Frame, signing: Signing | None = None) -> Hand | None:
+    def follow(self, frame: Frame, signing: Signing | None = None, quick: bool = False) -> Hand | None:
         alive = self._pictures.come_alive(frame)
-        hand = self._unchanged(frame) or self._tracked(frame)
+        hand = self._unchanged(frame) or self._tracked(frame, quick)
         if hand is None:
             return self._found_again(frame) if self._awaited(frame) else self._newcomer(frame, alive)
         hand = self._checked_on(frame) or hand
@@ -99,10 +105,13 @@ class LiteTracker:
         points[:, :2] += shift
         return dataclasses.replace(self._hand, points=points, repeated=True)
 
-    def _tracked(self, frame: Frame) -> Hand | None:
+    def _tracked(self, frame: Frame, quick: bool) -> Hand | None:
         if not (self._fix and (self._hand or self._awaited(frame))):
             return None
-        fix = self._landmarker.follow(frame.pixels, self._fix.region)
+        if quick and self._follower:
+            fix = self._follower.follow(frame, self._fix)
+        else:
+            fix = self._landmarker.follow(frame.pixels, self._fix.region)
         if fix.hand.presence >= PRESENT and not self._pictures.one_shows(fix.hand, frame):
             return self._take(fix, frame, same=True)
         self._hand = None
@@ -184,7 +193,11 @@ class LiteTracker:
         return hand
 
     def _take(self, fix: Fix, frame: Frame, same: bool) -> Hand:
+        if self._follower and not same:
+            self._follower.reset()
         self._hand = self._choice.follow(fix.hand, fix.leftness, frame.seconds, same)
+        reach_px = SLOW_PALMS_A_SECOND * fix.hand.palm_px * (frame.seconds - self._fixed)
+        slow = self._fix is None or fix.hand.distance_px(self._fix.hand) < reach_px
         self._fix, self._fixed = fix, frame.seconds
-        self._patch = HandPatch(frame.pixels, fix.hand) if self._skip_unchanged else None
+        self._patch = HandPatch(frame.pixels, fix.hand) if self._skip_unchanged and slow else None
         return self._hand

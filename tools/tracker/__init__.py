@@ -1,1 +1,1 @@
-"""Making the tracker's landmark network smaller and int8: `python -m tools.tracker DATA OUT`."""
+"""Making the tracker's two int8 landmark networks: `make tracker` and `make follower`."""

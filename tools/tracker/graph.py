@@ -47,24 +47,32 @@ def read_layers(content: bytes) -> tuple[list[Layer], list[int]]:
     return layers, list(graph.outputs[:3])
 
 
-def run(layers: list[Layer], pixels: Any) -> dict[int, Any]:
-    """Every tensor, for a batch of pixels in 0..1."""
+def run(layers: list[Layer], pixels: Any, rounded: bool = False) -> dict[int, Any]:
+    """Every tensor, for a batch of pixels in 0..1. Clipped ones may be `rounded` as in int8."""
     values = {PIXELS: pixels}
     for layer in layers:
         value = _apply(layer, *(values[index] for index in layer.inputs))
-        values[layer.output] = tf.nn.relu6(value) if layer.clipped else value
+        if layer.clipped:
+            value = (
+                tf.quantization.fake_quant_with_min_max_args(value, 0, 6) if rounded else tf.nn.relu6(value)
+            )
+        values[layer.output] = value
     return values
 
 
 def _apply(layer: Layer, x: Any, other: Any = None) -> Any:
-    kernel = None if layer.kernel is None else np.moveaxis(layer.kernel, 0, -1)
+    if layer.kernel is not None:
+        kernel = tf.transpose(layer.kernel, np.roll(range(len(layer.kernel.shape)), -1))
     match layer.kind:
         case OPS.CONV_2D:
-            return tf.nn.conv2d(x, kernel, layer.stride, "SAME") + layer.bias
+            return tf.nn.bias_add(tf.nn.conv2d(x, kernel, layer.stride, "SAME"), layer.bias)
         case OPS.DEPTHWISE_CONV_2D:
-            return tf.nn.depthwise_conv2d(x, kernel, (1, layer.stride, layer.stride, 1), "SAME") + layer.bias
+            strides = 1, layer.stride, layer.stride, 1
+            return tf.nn.bias_add(tf.nn.depthwise_conv2d(x, kernel, strides, "SAME"), layer.bias)
         case OPS.FULLY_CONNECTED:
             return x @ kernel + layer.bias
+        case OPS.MAX_POOL_2D:
+            return tf.nn.max_pool2d(x, layer.stride, layer.stride, "SAME")
         case OPS.ADD:
             return x + other
         case OPS.MEAN:

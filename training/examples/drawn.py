@@ -48,7 +48,7 @@ Drawing = tuple[np.ndarray, Hand]
 def drawn_examples(curriculum: Curriculum, tracker: CachedTracker, share: float) -> list[Example]:
     """The drawn hand's version of each label that it knows, and its other gestures."""
     count = max(4, round(share * PICTURES))
-    batches = [("", NOTHING, name, _gesture_drawings(name, count)) for name in GESTURES]
+    batches = [("", NOTHING, name, gesture_drawings(name, count)) for name in GESTURES]
     for name, known in curriculum.labels.items():
         alphabet = curriculum.alphabets[name]
         for letter in (*known, *not_letters(alphabet), REST):
@@ -58,12 +58,12 @@ def drawn_examples(curriculum: Curriculum, tracker: CachedTracker, share: float)
         Example(its, label, DRAWN, hands, picture, gesture)
         for its, label, gesture, drawings in tqdm(batches, "drawing", unit="form", mininterval=1)
         for picture, truth in drawings
-        if (hands := [hand for hand in tracker.looks(picture, truth, 1) if _is_like(hand, truth)])
+        if (hands := [hand for hand in tracker.looks(picture, truth, 1, quick=1) if _is_like(hand, truth)])
     ]
 
 
 def gesture_pictures(gesture: str, count: int) -> Iterator[np.ndarray]:
-    return (picture for picture, _ in _gesture_drawings(gesture, count))
+    return (picture for picture, _ in gesture_drawings(gesture, count))
 
 
 def _is_like(hand: Hand, truth: Hand) -> bool:
@@ -75,11 +75,11 @@ def _letter_drawings(alphabet: Alphabet, letter: str, count: int) -> Iterator[It
     forms = forms_of(alphabet, letter)
     for form in forms:
         rng = form.random()
-        yield map(functools.partial(_drawing, rng, turn=0.03), form.poses(rng, count))
+        yield map(functools.partial(drawing, rng, turn=0.03), form.poses(rng, count))
     if not forms and letter in alphabet.poses:
         rng = np.random.default_rng(list(letter.encode()))
         poses = [_turned_forward(rng, alphabet.poses[letter]) for _ in range(count)]
-        yield map(functools.partial(_drawing, rng, turn=0.4 if letter == REST else 0.18), poses)
+        yield map(functools.partial(drawing, rng, turn=0.4 if letter == REST else 0.18), poses)
 
 
 def _turned_forward(rng: np.random.Generator, pose: np.ndarray) -> np.ndarray:
@@ -92,17 +92,17 @@ def _turned_forward(rng: np.random.Generator, pose: np.ndarray) -> np.ndarray:
     )
 
 
-def _gesture_drawings(gesture: str, count: int) -> Iterator[Drawing]:
-    rng = np.random.default_rng(list(gesture.encode()))
+def gesture_drawings(gesture: str, count: int, rng: np.random.Generator | None = None) -> Iterator[Drawing]:
+    rng = rng or np.random.default_rng(list(gesture.encode()))
     fingers, rolls = GESTURES[gesture]
     for _ in range(count):
         angles = np.vstack([fingers, skeleton.RELAXED[5]]) + rng.normal(0, (2, 5, 5, 4), (6, 4))
         facing = rng.choice((0, 0, 180)) + rng.normal(0, 35)
         turn = Rotation.from_euler("yz", (facing, rng.choice(rolls)), degrees=True)
-        yield _drawing(rng, turn.apply(skeleton.landmarks(angles)), turn=0.2)
+        yield drawing(rng, turn.apply(skeleton.landmarks(angles)), turn=0.2)
 
 
-def _drawing(rng: np.random.Generator, pose: np.ndarray, turn: float) -> Drawing:
+def drawing(rng: np.random.Generator, pose: np.ndarray, turn: float) -> Drawing:
     pose = Rotation.from_rotvec(rng.normal(0, turn, 3)).apply(pose)
     centred = pose - pose.mean(axis=0)
     pose = centred / (1 + centred[:, 2:] * rng.uniform(0, 0.25))  # from as near as four palms
