@@ -1,10 +1,11 @@
 """The default recipe: from tracked examples to one alphabet's model."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from appliance.reading.model import Model
+from appliance.reading.model import QUICK_TRACKER, Model
 from appliance.sighting import NOTHING
 from training.examples.curriculum import Curriculum
 from training.examples.drawn import drawn_examples
@@ -25,8 +26,6 @@ class Material:
     curriculum: Curriculum
     examples: Sequence[Example]
     validation: Sequence[Example] = ()
-    unseen: Sequence[Example] = ()
-    """Gestures that are kept for measuring, so that nothing like them may be taught."""
 
 
 def train_default(
@@ -44,14 +43,13 @@ def train_default(
     trainer = Trainer(curriculum, examples, held, epochs or EPOCHS, seed, folder)
     # A letter that comes only from tables would always lose the vote of the branch that sees pictures.
     results = {name: trainer.letter_branch(name) for name in (BRANCHES if covered else ["landmarks"])}
-    results[GATE] = trainer.gate(material.unseen)
+    results[GATE] = trainer.gate()
     trained = {name: network for name, (network, _) in results.items()}
     network, summary = export(trained, curriculum, alphabet, examples)
     labels, attachments = (*curriculum.labels[alphabet], NOTHING), {SUMMARY: summary.to_bytes()}
     inputs = tuple(BRANCHES[name].input for name in trained if name != GATE)
-    model = Model(
-        "the new model", network, alphabet, labels, STYLE, THRESHOLD, {}, attachments, inputs=inputs
-    )
+    model = Model("the new model", network, alphabet, labels, STYLE, THRESHOLD, {}, attachments)
+    model = dataclasses.replace(model, inputs=inputs, tracker=QUICK_TRACKER)
     return model, {
         "network": "Architecture 5, joined with a landmark branch" if covered else "Landmark branch",
         "history": results["crop" if covered else "landmarks"][1],

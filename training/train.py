@@ -55,7 +55,7 @@ def train(sources: Sequence[Source], request: Request) -> Model:
     elif request.joined:
         from training.recipe import Material, train_default
 
-        material = Material(_curriculum(examples, request, alphabet), examples, held, unseen)
+        material = Material(_curriculum(examples, request, alphabet), examples, held)
         model, facts = train_default(alphabet.name, material, tracker, request.epochs, request.seed)
         facts["note"] = _note(request)
     else:

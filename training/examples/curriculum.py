@@ -10,7 +10,7 @@ from appliance.alphabets import Alphabet
 from appliance.sighting import DELETE, NOTHING, SPACE
 from training.examples.example import DRAWN, REPOSED, Example
 
-MADE_SHARES = {DRAWN: 0.5, REPOSED: 0.4}
+MADE_SHARES = {DRAWN: 0.75, REPOSED: 0.6}
 """How often each kind of made hand is drawn, for each time that a real one of its letter is."""
 
 

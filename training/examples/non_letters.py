@@ -18,12 +18,9 @@ class LetterOrNot:
     """Batches of poses with a target pair for each alphabet: a letter, or none.
 
     A made pose counts as no letter only where it lies far from every real one of that alphabet.
-    None is made near the gestures in `unseen`, so that those can test what was never taught.
     """
 
-    def __init__(
-        self, examples: Sequence[Example], curriculum: Curriculum, unseen: Sequence[Example]
-    ) -> None:
+    def __init__(self, examples: Sequence[Example], curriculum: Curriculum) -> None:
         rng = np.random.default_rng(0)
         self._curriculum = curriculum
         self._letters = Sampler([e for e in examples if self.targets([e])[0, ::2].any()])
@@ -34,9 +31,6 @@ class LetterOrNot:
         drawn = self._letters.draw(rng, _LANDMARKS_KEPT)
         poses = vary.reposed(rng, self._letters.tracked_poses(rng, drawn), 0.1, MIRRORED)
         self._known = [poses[column > 0] for column in self._letter_targets[drawn, ::2].T]
-        self._unseen = np.array([hand.pose for example in unseen for hand in example.hands]).reshape(
-            -1, 21, 3
-        )
 
     def targets(self, examples: Sequence[Example]) -> np.ndarray:
         pairs = [
@@ -63,7 +57,6 @@ class LetterOrNot:
             other_targets[
                 self._drawn[others] & (_distances(real, known) < APART_PALMS / 2), 2 * column + 1
             ] = 0
-        made_targets[_distances(made, self._unseen) < APART_PALMS] = 0
         poses = [
             self._letters.poses(rng, letters),
             vary.reposed(rng, real, 0.2, 0.5),

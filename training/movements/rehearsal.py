@@ -47,6 +47,7 @@ class Rehearsal:
         self._pace = random.around(FLUENT_PACE, 0.2) if fluent else random.around(1.15, 0.5)
         self._hand = SimulatedHand(times, clock, shapes.pools[REST].draw(random), random)
         self._label, self._formed, self._raised = "", 0.0, random.chance(0.6)
+        self._label_before = ""
         self._lingering: tuple[int, float, float] | None = None
         acts = (self._still_letter, self._moving_letter, self._gesture, self._drop)
         odds = np.array((6, 1.3, 0.1, 0.3) if fluent else (4.2, 3.4, 1.2, 1)) * (1, bool(self._signs), 1, 1)
@@ -62,7 +63,9 @@ class Rehearsal:
         # The letters that look like moving ones are the ones to learn from.
         bases = [movement.base for movement in self._alphabet.movements.values() if movement.base in still]
         near = [letter for letter in still if self._shapes.alike[letter]]
-        self._form(random.pick(random.pick([still, still, bases or still, near or still])))
+        letter = random.pick(random.pick([still, still, bases or still, near or still]))
+        # Going to another shape and straight back is how some moving letters look, and few words do.
+        self._form(random.pick(still) if letter == self._label_before else letter)
         self._hold(random.around(0.4, 0.6) * random.chance(0.9))
         kind = random.random() / min(self._pace, 1) ** 0.7
         slide = self._alphabet.movements.get(self._label * 2)
@@ -133,8 +136,8 @@ class Rehearsal:
         self._hold(random.around(0.3, 0.8) * random.chance(0.75))
         start, place, legs = hand.clock, hand.place, len(variant.places) - 1
         steps = self._move(variant)
-        if random.chance(0.6):
-            hand.bend(steps, place, self._shapes.any, min(random.uniform(0.2, 1.3), 1))
+        if random.chance(0.7):
+            hand.bend(steps, place, self._shapes.any, min(random.uniform(0.2, 1.7), 1))
         clear = start + (hand.clock - start) * (0.9 if variant.curved or legs < 4 else 0.75)
         if legs > 1 and not movement.repeats:  # rocking may go on
             for _ in range(random.pick((0, 0, 0, 1, 2))):
@@ -239,6 +242,7 @@ class Rehearsal:
         self.allowed[self._during(start, hand.clock + 0.07), 1] |= self._called(self._label) | self._called(
             label
         )
+        self._label_before = self._label
         self._label, self._formed, self._raised = label, hand.clock + 0.07, True
 
     def _varied(self, variant: Variant) -> Variant:

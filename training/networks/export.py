@@ -3,15 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import flatbuffers
 import numpy as np
-from ai_edge_litert import schema_py_generated as schema
 from scipy.linalg import block_diag
 
 from appliance.reading.classifier import CROP
 from appliance.sighting import NOTHING
 from appliance.vision.network import Network
-from training.backend import tf, to_tflite
+from training.backend import taking_bytes, tf, to_tflite
 from training.examples.curriculum import Curriculum
 from training.examples.example import Example
 from training.examples.inputs import Sampler
@@ -20,10 +18,11 @@ from training.networks.head import Summary
 from training.networks.joined import BRANCHES, GATE
 
 # Chosen on the tuning signers.
-LANDMARKS_VOTE = 1.2  # over 1, to undo the doubt that smoothed labels teach
+LANDMARKS_ALONE = 1.3  # over 1, to undo the doubt that smoothed labels teach
+LANDMARKS_VOTE = 1.1
 CROP_VOTE = 0.3
-GATE_OFFSET = -1.5  # strangers' letters look odder than those that the gate learned from
-THRESHOLD = 0.7
+GATE_OFFSET = -2.0  # strangers' letters look odder than those that the gate learned from
+THRESHOLD = 0.8
 
 # Only the convolutions are int8. The rest costs little, and landmarks need their precision.
 _FLOAT_OPERATORS = (
@@ -40,7 +39,17 @@ _FLOAT_OPERATORS = (
         "SQUARE",
         "MEAN",
     ),
-    *("TRANSPOSE", "RESHAPE", "CONCATENATION", "PACK", "SLICE", "STRIDED_SLICE", "SOFTMAX", "LOGISTIC"),
+    *(
+        "TRANSPOSE",
+        "RESHAPE",
+        "CONCATENATION",
+        "PACK",
+        "SLICE",
+        "STRIDED_SLICE",
+        "SOFTMAX",
+        "LOGISTIC",
+        "LOG",
+    ),
 )
 
 
@@ -87,7 +96,7 @@ def export(
     content = to_tflite(
         network, shapes, sample(200)[1] if len(names) > 1 else None, keep_float=_FLOAT_OPERATORS
     )
-    content = _taking_bytes(content)
+    content = taking_bytes(content, CROP)
     exported = Network(content)
     classes, embeddings = [], []
     for _ in range(min(20, 1 + len(labelled) // 100)):
@@ -101,13 +110,11 @@ def _head(trained: Mapping[str, Any], curriculum: Curriculum, alphabet: str) -> 
     """One dense layer in place of the branches' own last layers, laid out as `head` describes."""
     columns = curriculum.columns(alphabet)
     pick = np.eye(sum(curriculum.sizes))[:, columns]
-    # The crop only moves a letter against those near it, which the landmarks cannot tell apart.
-    group = curriculum.near[:, columns] + pick
-    among_near = pick - group / group.sum(axis=0) if curriculum.near[:, columns].any() else pick
+    vote = LANDMARKS_VOTE if "crop" in trained else LANDMARKS_ALONE
     # For each branch, the matrix from its own outputs to the head's.
     mixes = {
-        "landmarks": LANDMARKS_VOTE * np.hstack([pick, pick, 0 * pick[:, :1]]),
-        "crop": CROP_VOTE * np.hstack([among_near, 0 * pick, 0 * pick[:, :1]]),
+        "landmarks": np.hstack([vote * pick, LANDMARKS_ALONE * pick, 0 * pick[:, :1]]),
+        "crop": CROP_VOTE * np.hstack([pick, 0 * pick, 0 * pick[:, :1]]),
     }
     mixes[GATE] = np.zeros((2 * len(curriculum.labels), mixes["landmarks"].shape[1]))
     pair = 2 * list(curriculum.labels).index(alphabet)
@@ -117,20 +124,3 @@ def _head(trained: Mapping[str, Any], curriculum: Curriculum, alphabet: str) -> 
     bias = np.concatenate(biases) @ mix
     bias[-1] += GATE_OFFSET
     return (block_diag(*kernels) @ mix).astype(np.float32), bias.astype(np.float32)
-
-
-def _taking_bytes(content: bytes) -> bytes:
-    """Drop the operator that quantizes the crop: making floats of it costs half of what the network does."""
-    model = schema.ModelT.InitFromPackedBuf(content)
-    graph = model.subgraphs[0]
-    graph.inputs = list(graph.inputs)
-    for operator in list(graph.operators):
-        source = operator.inputs[0]
-        if source in graph.inputs and tuple(graph.tensors[source].shape[1:]) == CROP:
-            graph.inputs[graph.inputs.index(source)] = operator.outputs[0]
-            graph.operators.remove(operator)
-            break
-    model.signatureDefs = None
-    builder = flatbuffers.Builder()
-    builder.Finish(model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())

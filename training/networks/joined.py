@@ -39,11 +39,11 @@ BRANCHES = {
     "landmarks": Branch(
         "pose", branches.landmark_branch, inputs.pose, inputs.Sampler.poses, 256, 3.5, 40, 3e-3
     ),
-    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 16, 0.05, 16, 2e-3),
+    "crop": Branch("crop", branches.crop_branch, inputs.crop, inputs.Sampler.crops, 32, 0.2, 8, 3e-3),
 }
 GESTURE_WEIGHT = 0.15  # SPACE and DELETE are rare, and must not take a doubtful letter
 GATE_PASSES = 1.5
-NEAR_EMPHASIS = 4  # how much oftener the crop branch is shown the letters that it votes on
+NEAR_EMPHASIS = 4  # how much oftener the crop branch is shown the letters that have near ones
 
 
 @dataclass
@@ -77,10 +77,10 @@ class Trainer:
         course = Course(name, self.epochs, steps, batches, validation, self.curriculum.sizes, SMOOTHING)
         return self._fit(branch, course)
 
-    def gate(self, unseen: Sequence[Example]) -> tuple[Any, History]:
+    def gate(self) -> tuple[Any, History]:
         """The branch that tells a letter from any other gesture, by its landmarks."""
         branch = BRANCHES["landmarks"]
-        source = LetterOrNot(self.training, self.curriculum, unseen)
+        source = LetterOrNot(self.training, self.curriculum)
         steps = max(branch.least_steps, round(GATE_PASSES * len(self.training) / branch.batch))
 
         def batches(rng: np.random.Generator) -> Iterator[Batch]:
