@@ -17,7 +17,7 @@ from appliance.vision.tracker import open_tracker
 from studies.words.halves import clips_in, strokes_in
 from training.examples.tracking import CachedTracker
 from training.movements.drawn import drawn_poses, drawn_strokes
-from training.movements.handshapes import Hands
+from training.movements.handshapes import Hands, lent_label
 from training.movements.weights import train_movements
 from training.public import may_teach
 from training.sources import find_sources, left_out
@@ -25,8 +25,8 @@ from training.strokes import Stroke, load_strokes, tracked_stroke
 
 PHOTOS_A_SIGNER = 3  # of each letter
 LOOKS = 4  # readings of each photo, which show how the tracker errs
-UPDATES_A_SIGN = 1000
-MEMBERS = 2
+UPDATES_A_SIGN = 900
+MEMBERS = 3
 
 
 def real_hands(data: Path, name: str, cache: Path) -> dict[str, np.ndarray]:
@@ -65,8 +65,8 @@ def material(
     for sign, movement in alphabet.movements.items():
         for name in movement.same_in:
             replays += [stroke for stroke in strokes[name] if stroke.label == sign]
-            lent = [hands[name][label] for label in (sign, *movement.also_made_with)]
-            own[sign] = np.concatenate([own[sign], *lent])
+            own[sign] = np.concatenate([own[sign], hands[name][sign]])
+            own |= {lent_label(sign, label): hands[name][label] for label in movement.also_made_with}
     return own, replays
 
 

@@ -23,5 +23,5 @@ class Rule:
         return scores.get(letter, 0.0) >= max(self.least_score, self.least_near_ratio * rival)
 
 
-RULE = Rule(0.02, 0.7, 0.9)
+RULE = Rule(0.1, 0.7, 0.9)
 """Chosen on the tuning signers by `python -m studies.marking`."""

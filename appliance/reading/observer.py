@@ -12,8 +12,8 @@ from appliance.sighting import Sighting
 from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
 
-SAME_SHAPE_PALMS = 0.05  # for the joint that moved most: about the int8 landmark network's own jitter
-SAME_SHAPE_SECONDS = 0.09  # then the pixels are read again, since a thumb can move unseen by the landmarks
+SAME_SHAPE_PALMS = 0.08  # for the joint that moved most: about the landmark networks' own jitter
+SAME_SHAPE_SECONDS = 0.22  # then the pixels are read again, since a thumb can move unseen by the landmarks
 
 
 class Observer:

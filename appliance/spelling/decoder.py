@@ -12,11 +12,13 @@ from appliance.spelling.motion import watched_signs
 
 # Fitted with those in `evidence`. Costs are in seconds of a sure hold.
 LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.18, 0.18
+NEAR_COST = 0.06  # more for a sign that the last one, still held, may only have been taken for
+SURE_CHANCE, UNSURE_COST = 0.85, 0.7  # for a letter whose best frame stays under that chance, by how far
 BRIEF_SHARE = 0.22  # a letter shorter than this share of the signer's pace is a change of shape,
 HASTE_SHARE = 0.3  # and so is a longer one in which the hand never slows
 FIRST_SHARE = 0.55  # of the second letter: a briefer first one is only the shape in which the hand arrived
 END_SHARE = 0.6  # the first and last letters are held longer, so they count for less in the pace
-USUAL_PACE, USUAL_WEIGHT = 0.9, 0.08  # what is expected of a signer before their letters tell
+USUAL_PACE, USUAL_WEIGHT = 0.9, 0.13  # what is expected of a signer before their letters tell
 UNMOVED_PALMS = 0.15  # fingers that have moved less than this are still making the last letter
 RELAXED_PALMS, RELAXED_SECONDS = 0.3, 0.15  # a hand so far from its letter for so long has let go of it
 
@@ -47,7 +49,7 @@ class Decoder:
 
     def __init__(self, alphabet: Alphabet) -> None:
         self._movements = {name: alphabet.movements[name] for name in watched_signs(alphabet)}
-        self._drawn = {name for name, movement in self._movements.items() if movement.repeats}
+        self._near = {name: {*alphabet.near_letters(name), *self._movements} for name in alphabet.letters}
         self._beam: list[Path] = [(0.0, ())]
         self.signs: Signs = ()
         self.settled = 0
@@ -57,7 +59,7 @@ class Decoder:
         rated: dict[object, tuple[float, Path]] = {}
         for score, signs in (new for old in self._beam for new in self._extended(*old, seen, likely)):
             key = *((sign.name, sign.moved is None) for sign in signs), signs and signs[-1].relaxed >= 1
-            worth = score - self._brevity(signs, growing=len(signs) < 2 or signs[-1].end > seen.start)
+            worth = score - self._doubt(signs, growing=len(signs) < 2 or signs[-1].end > seen.start)
             if key not in rated or worth > rated[key][0]:
                 rated[key] = worth, (score, signs)
         ranked = sorted(rated.values(), key=lambda pair: -pair[0])
@@ -67,7 +69,7 @@ class Decoder:
 
     def settle(self, now: float, ended: bool) -> Signs:
         """The signs that have just come beyond doubt. Once the word has `ended`, all have."""
-        rated = [(score - self._brevity(signs, growing=False), signs) for score, signs in self._beam]
+        rated = [(score - self._doubt(signs, growing=False), signs) for score, signs in self._beam]
         worth, best = max((pair for pair in rated if not self._poised(pair[1])), key=lambda pair: pair[0])
         poised = [len(signs) for own, signs in rated if own > worth - POISE_MARGIN and self._poised(signs)]
         first = count = self.settled
@@ -98,7 +100,8 @@ class Decoder:
         for name in () if self._poised(signs) else likely:
             sign = Sign(name, seen.start, None, seen.start, seen.shape)
             if last is None or name != last.name or last.relaxed >= 1 or self._drawn_again(last, seen):
-                yield from self._with(score - LETTER_COST, signs, sign, seen)
+                near = last is not None and last.relaxed < 1 and name in self._near.get(last.name, ())
+                yield from self._with(score - LETTER_COST - NEAR_COST * near, signs, sign, seen)
             elif "" in seen.made and last.moved is None and name not in NOT_LETTERS:
                 yield from self._with(score - DOUBLE_COST, signs, sign._replace(moved=seen.end), seen)
 
@@ -106,8 +109,7 @@ class Decoder:
         """The paths on which `sign` accounts for the evidence."""
         movement, moved = self._movements.get(sign.name), sign.moved is not None
         hold = (seen.kept if movement and moved else seen.held)[sign.name]
-        unbroken = before and before[-1].relaxed < 1 and before[-1].name not in self._drawn
-        if hold > 0 and unbroken and not (movement or moved):
+        if hold > 0 and before and before[-1].relaxed < 1 and not (movement or moved):
             hold *= min(np.abs(seen.shape - before[-1].shape).max() / UNMOVED_PALMS, 1) ** 2
         if hold > 0 or movement:
             held, chance = sign.held + max(hold, 0), max(sign.chance, seen.chances[sign.name])
@@ -120,25 +122,26 @@ class Decoder:
             yield score + hold + other, (*before, sign)
         if own and (movement or moved):
             gain = hold + max(own, other) - MOVEMENT_COST * (not moved)
-            yield score + gain, (*before, sign._replace(moved=seen.end))
+            yield score + gain, (*before, sign._replace(moved=seen.end, shape=seen.shape))
 
-    def _brevity(self, signs: Signs, growing: bool) -> float:
-        """The cost of the still letters that are brief beside the others. The last may be `growing` yet."""
-        last, lack = len(signs) - 1, 0.0
-        roots = [(sign.held * (1 if 0 < at < last else END_SHARE)) ** 0.5 for at, sign in enumerate(signs)]
+    def _doubt(self, signs: Signs, growing: bool) -> float:
+        """The cost of still letters that are unsure, or brief beside the rest. The last may be `growing`."""
+        last, cost, holds = len(signs) - 1, 0.0, [s.held * (s.name not in self._movements) for s in signs]
+        roots = [(hold * (1 if 0 < at < last else END_SHARE)) ** 0.5 for at, hold in enumerate(holds)]
         total, cubes = sum(roots) + USUAL_WEIGHT, sum([root**3 for root in roots]) + USUAL_WEIGHT * USUAL_PACE
         for sign, own in [*zip(signs, roots, strict=True)][self.settled : len(signs) - growing]:
             if sign.name not in self._movements and sign.moved is None:
                 pace = (cubes - own**3) / (total - own)  # the others' mean hold, leaning to the longer ones
                 least = pace * (BRIEF_SHARE + HASTE_SHARE * min(sign.slowest * pace, 3))
                 least = max(least, FIRST_SHARE * signs[1].held if last and sign is signs[0] else 0)
-                lack += max(least - sign.held, SURE_SECONDS * (sign.name in NOT_LETTERS) - sign.held, 0)
-        return BRIEF_COST * lack
+                cost += BRIEF_COST * max(max(least, SURE_SECONDS * (sign.name in NOT_LETTERS)) - sign.held, 0)
+                cost += UNSURE_COST * max(SURE_CHANCE - sign.chance, 0)
+        return cost
 
     def _drawn_again(self, sign: Sign, seen: Evidence) -> bool:
         """As in ZZ. A wrist that goes on rocking is still one letter."""
         paused = sign.moved is not None and seen.start - sign.moved > 2 * RELAXED_SECONDS
-        return paused and sign.name in seen.made and sign.name in self._drawn
+        return paused and sign.name in seen.made and self._movements[sign.name].repeats
 
     def _poised(self, signs: Signs) -> bool:
         """Whether the last sign is a moving letter that has yet to move, and so is no letter so far."""

@@ -2,21 +2,19 @@
 
 import collections
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from appliance.alphabets import Alphabet
-from appliance.sighting import Sighting
 from appliance.spelling.hand_geometry import HandGeometry
 from appliance.spelling.motion import DOUBLED, FIRST_SIGN, STILL, MotionWatcher
 
 # Fitted on the tuning half of the clips and strokes; see `studies.words.fit`.
-DOUBT = 0.48  # of the model's threshold: a letter with a lower score counts against itself
-SPEED_COST = 0.055  # for each palm a second
-SWEEP_SPEED = 2.0  # a palm that travels faster is gesturing, and each palm a second more counts fourfold
-SHAPED = 0.33, 0.1  # the chances that are enough for a moving letter's handshape, after it moves and before
+DOUBT = 0.33  # of the model's threshold: a letter with a lower score counts against itself
+SPEED_COST = 0.08  # for each palm a second
+SHAPED = 0.55, 0.1  # the chances that are enough for a moving letter's handshape, after it moves and before
 DOUBLE_ODDS = 0.5  # for a letter with no sliding sign of its own, such as LL is
 
 BASELINE_SECONDS, LONGEST_STEP_SECONDS = 0.06, 0.2  # less shows only jitter, and a longer gap proves no more
@@ -35,12 +33,6 @@ class Evidence(NamedTuple):
     shape: np.ndarray  # the x and y of the five fingertips, and then the spans, in palms
     speed: float
 
-    def joined(self, later: "Evidence") -> "Evidence":
-        held, kept = (
-            {name: a[name] + b[name] for name in a} for a, b in zip(self[2:4], later[2:4], strict=True)
-        )
-        return later._replace(start=self.start, held=held, kept=kept, speed=min(self.speed, later.speed))
-
 
 class Witness:
     """Follows one hand. `still` are the model's labels that type something, and `threshold` is its own."""
@@ -50,9 +42,9 @@ class Witness:
         self._movements, self._arrived = alphabet.movements, math.inf if enters else -math.inf
         self._recent: collections.deque[tuple[float, HandGeometry]] = collections.deque(maxlen=16)
 
-    def weigh(self, sighting: Sighting, hand: HandGeometry, seconds: float) -> Evidence:
-        now, seconds = sighting.seconds, min(max(seconds, 1e-3), LONGEST_STEP_SECONDS)
-        speed, chances = self._speed(now, hand), {name: sighting.scores[name] for name in self._still}
+    def weigh(self, scores: Mapping[str, float], hand: HandGeometry, since: float, now: float) -> Evidence:
+        seconds = min(max(now - since, 1e-3), LONGEST_STEP_SECONDS)
+        speed, chances = self._speed(now, hand), {name: scores[name] for name in self._still}
         unit, against = seconds / -math.log(self._doubt), math.log(self._doubt) + min(SPEED_COST * speed, 2)
         held = {name: unit * (math.log(chance + FLOOR) - against) for name, chance in chances.items()}
         best, (moved, shaped), kept = max(0, *held.values()), self._motion.step(hand, now), {}
@@ -66,10 +58,7 @@ class Witness:
             # While the hand has its handshape, a moving letter explains the frame as well as anything does.
             after, before = (best + unit * math.log(min(shaped[output] / p + FLOOR, 1)) for p in SHAPED)
             twins = [held[twin] for twin in movement.twins if twin in self._still]
-            held[name], kept[name] = (
-                max([before, *twins]),
-                after if movement.repeats else max([after, *twins]),
-            )
+            held[name], kept[name] = max([before, *twins]), max([after, *twins * (not movement.repeats)])
         still, shape = moved[STILL] + FLOOR, np.append(hand.tips, hand.spans)
         made = {name: seconds * math.log(each / still) for name, each in odds.items() if each > still}
         return Evidence(now - seconds, now, held, kept, made, chances, shape, speed)
@@ -80,6 +69,5 @@ class Witness:
         for then, before in self._recent:
             if now - then >= BASELINE_SECONDS:
                 travel = math.dist(hand.centre.tolist(), before.centre.tolist()) / hand.palm.item()
-                fingers = math.dist(hand.tips.tolist(), before.tips.tolist()) / 4
-                return (travel + fingers) / (now - then) + 3 * max(travel / (now - then) - SWEEP_SPEED, 0)
+                return (travel + math.dist(hand.tips.tolist(), before.tips.tolist()) / 4) / (now - then)
         return UNKNOWN_SPEED

@@ -8,18 +8,17 @@ from appliance.alphabets import Alphabet
 from appliance.sighting import DELETE, NOT_LETTERS, NOTHING, SPACE, Sighting
 from appliance.spelling.decoder import Decoder, Sign
 from appliance.spelling.events import Deleted, Event, Spelling, Typed, WordEnded
-from appliance.spelling.evidence import Evidence, Witness
+from appliance.spelling.evidence import Witness
 from appliance.spelling.hand_geometry import HandGeometry
 from appliance.vision.hand import WRIST, Hand
 
 PAUSE_SECONDS = 1.0  # with the hand down; the tracker can lose a hand that is up for nearly as long
 IDLE_SECONDS = 3.0  # with the hand up but making no letter
 LOWERED_PALMS = 1.5  # this far below its last letter, a hand is down though still in view
-STRAYED_PALMS = 4.0  # the diagonal of a large Z: a hand found again within this is the one that was lost
 TOP_EDGE_PALMS, REACH_SECONDS = 1.0, 1.5  # a hand that appears hanging there is reaching, unless it stays
 FINDING_SECONDS = 0.35  # a hand found this soon in a stream was there from its start
 LINGER_SECONDS = 0.35  # a letter stays on screen while the hand changes to the next
-BATCH_SECONDS = 0.13  # frames that only confirm the letter on screen are searched as one
+REPEAT_SECONDS, STOP_SECONDS = 0.06, 0.2  # frames that only repeat the last scores are weighed as one
 
 
 class Speller:
@@ -29,62 +28,51 @@ class Speller:
         still = [label for label in labels if label not in ((NOTHING,) if gestures else NOT_LETTERS)]
         self._alphabet, self._new_witness = alphabet, functools.partial(Witness, alphabet, still, threshold)
         self._witness, self._decoder = self._new_witness(False), Decoder(alphabet)
-        self._last: tuple[float, HandGeometry, int] | None = None
-        self._batch: Evidence | None = None
+        self._last = Sighting(-math.inf)
         self._opened = self._seconds = self._ends_seconds = self._idle_seconds = math.inf
         self._letter_y, self._reach_seconds, self._in_word = 0.0, 0.0, False
 
     def step(self, sighting: Sighting) -> Spelling:
         now, self._opened = sighting.seconds, min(self._opened, sighting.seconds)
         events = self._settle(now, ended=True) if now >= self._ends_seconds else []
-        if sighting.hand and sighting.scores:
-            self._watch(sighting, sighting.hand)
-        if self._decoder.signs[self._decoder.settled :] and not (self._batch and sighting.hand):
-            events += self._settle(now, ended=False)
-        self._seconds, signs = now, self._decoder.signs
+        if sighting.scores != self._last.scores or now - self._last.seconds >= REPEAT_SECONDS:
+            if sighting.hand and sighting.scores:
+                self._watch(sighting, sighting.hand)
+            if self._decoder.signs[self._decoder.settled :]:
+                events += self._settle(now, ended=False)
+            self._seconds = now
+        signs = self._decoder.signs
         shown = self._letters(signs[-1]) if signs and now - signs[-1].end <= LINGER_SECONDS else []
         unsettled = (letter for sign in signs[self._decoder.settled :] for letter in self._letters(sign))
         return Spelling("".join(shown[:1]), tuple(events), "".join(unsettled))
 
     def finish(self, seconds: float) -> Spelling:
-        """The stream has ended, which counts as the hand leaving. The next sighting may start another."""
-        self._last, self._opened, self._seconds = None, math.inf, math.inf
+        """The stream has ended, so the hand stops, which may complete a movement. Another may follow."""
+        if self._last.hand and self._last.seconds == self._seconds >= self._reach_seconds:
+            hand = HandGeometry.of(self._last.hand.points)
+            if (seen := self._witness.weigh(self._last.scores, hand, seconds, seconds + STOP_SECONDS)).made:
+                self._decoder.step(seen)
+        self._last, self._opened, self._seconds = Sighting(-math.inf), math.inf, math.inf
         return Spelling("", tuple(self._settle(seconds, ended=True)))
 
     def _watch(self, sighting: Sighting, tracked: Hand) -> None:
         now, hand = sighting.seconds, HandGeometry.of(tracked.points)
         y, wrist_y, palm = hand.centre[1].item(), tracked.points[WRIST, 1].item(), hand.palm.item()
-        then, last, track = self._last or (-math.inf, hand, tracked.track)
-        came_back = then < self._seconds and math.dist(hand.centre, last.centre) < STRAYED_PALMS * palm
-        if now - then >= PAUSE_SECONDS or not (tracked.track == track or came_back):
+        last, away_seconds = self._last.hand, now - self._last.seconds
+        if not last or last.track != tracked.track or away_seconds >= PAUSE_SECONDS:
             enters = now - self._opened > FINDING_SECONDS
             self._witness = self._new_witness(enters)
             self._reach_seconds = now + REACH_SECONDS * (enters and wrist_y < TOP_EDGE_PALMS * palm)
-        self._last = now, hand, tracked.track
+        self._last = sighting
         if now < self._reach_seconds and wrist_y < y:
             return
-        seen, signs = self._witness.weigh(sighting, hand, now - self._seconds), self._decoder.signs
-        best = max(seen.held.values())
-        confirms = (
-            signs and not seen.made and seen.kept.get(signs[-1].name, seen.held[signs[-1].name]) == best > 0
-        )
-        if not confirms:
-            self._search()
-        self._batch = self._batch.joined(seen) if self._batch else seen
-        if not confirms or self._batch.end - self._batch.start > BATCH_SECONDS:
-            self._search()
-        if seen.made or best > 0:
+        self._decoder.step(seen := self._witness.weigh(sighting.scores, hand, self._seconds, now))
+        if seen.made or max(seen.held.values()) > 0:
             self._letter_y, self._idle_seconds = y, now + IDLE_SECONDS
         if y - self._letter_y < LOWERED_PALMS * palm and self._idle_seconds < math.inf:
             self._ends_seconds = min(now + PAUSE_SECONDS, self._idle_seconds)
 
-    def _search(self) -> None:
-        if self._batch:
-            self._decoder.step(self._batch)
-        self._batch = None
-
     def _settle(self, now: float, ended: bool) -> list[Event]:
-        self._search()
         events: list[Event] = []
         for sign in (*self._decoder.settle(now, ended), *[None] * ended):
             if sign is None or sign.name == SPACE:

@@ -24,8 +24,9 @@ from training.sources import find_sources
 from training.strokes import load_strokes
 
 NUMBERS = {
-    **dict.fromkeys(["DOUBT", "SPEED_COST", "SWEEP_SPEED", "DOUBLE_ODDS"], evidence),
+    **dict.fromkeys(["DOUBT", "SPEED_COST", "DOUBLE_ODDS"], evidence),
     **dict.fromkeys(["LETTER_COST", "MOVEMENT_COST", "DOUBLE_COST", "BRIEF_SHARE", "HASTE_SHARE"], decoder),
+    **dict.fromkeys(["NEAR_COST", "UNSURE_COST"], decoder),
     **dict.fromkeys(["FIRST_SHARE", "END_SHARE", "USUAL_PACE", "UNMOVED_PALMS", "RELAXED_PALMS"], decoder),
 }
 STEP = 1.3
@@ -46,7 +47,7 @@ def recordings(model: Model, data: Path) -> Iterator[Recording]:
     pipeline = Pipeline(model, open_tracker())
     sources = find_sources([data / model.alphabet, data / "other"])
     for source in clips_in("tune", sources):
-        sightings = [reading.sighting for reading in pipeline.read(video_frames(source.path))]
+        sightings = [reading.sighting for reading in pipeline.read(video_frames(source.path))][:-1]
         yield Recording(model, "clips", expected_text(source.label, model), sightings)
     for source in (source for source in sources if source.kind == "strokes"):
         takes: collections.Counter[str] = collections.Counter()

@@ -21,7 +21,7 @@ LSM, ASL = shipped_alphabet("lsm"), shipped_alphabet("asl")
 
 
 def model_of(alphabet, *extra):
-    return Model("poses", b"", alphabet.name, (*alphabet.still_letters, NOTHING, *extra), threshold=0.7)
+    return Model("poses", b"", alphabet.name, (*alphabet.still_letters, NOTHING, *extra), threshold=0.8)
 
 
 @functools.cache

@@ -108,7 +108,7 @@ def test_the_halves_share_nothing_and_leave_nothing_out(data):
 
 def test_fitting_moves_a_number_that_loses_letters(monkeypatch):
     monkeypatch.setattr(decoder, "BRIEF_SHARE", 0.7)
-    sightings = Script().hold("H", 1).hold("L", 0.27).hold("W", 1).sightings
+    sightings = Script().hold("H", 1).hold("L", 0.33).hold("W", 1).sightings
     groups = {("words", "clips"): [fit.Recording(model_of(LSM), "clips", "HLW", sightings)]}
     assert fit.errors(groups) > 0
     monkeypatch.setattr(fit, "STEP", 2.0)

@@ -83,12 +83,18 @@ class Handshapes:
         facings = Pool.of(groups).poses
         # A photo under a moving letter may show any instant of it, so it is turned to face as at the start.
         whole = sum(share for _, share in groups)
-        for label, share in {sign: 0.25, **movement.also_made_with}.items():
+        lent = {lent_label(sign, label): share for label, share in movement.also_made_with.items()}
+        for label, share in {sign: 0.25, **movement.also_made_with, **lent}.items():
             if own := self._own(label):
                 poses = Pool.of(own).poses
                 pairs = zip(itertools.cycle(_spread(poses)), _spread(facings))
                 groups.append((np.array([_facing(*pair) for pair in pairs]), share * whole))
         return Pool.of(groups)
+
+
+def lent_label(sign: str, letter: str) -> str:
+    """The label of another alphabet's hands of `letter`, with which `sign` is also made."""
+    return f"{sign} {letter}"
 
 
 def _spread(poses: np.ndarray) -> np.ndarray:
