@@ -14,7 +14,7 @@ from appliance.spelling.motion import DOUBLED, FIRST_SIGN, STILL, MotionWatcher
 # Fitted on the tuning half of the clips and strokes; see `studies.words.fit`.
 DOUBT = 0.33  # of the model's threshold: a letter with a lower score counts against itself
 SPEED_COST = 0.08  # for each palm a second
-SHAPED = 0.55, 0.1  # the chances that are enough for a moving letter's handshape, after it moves and before
+SHAPED = 0.55, 0.05  # the chances that do for a moving letter's handshape, after it moves and before
 DOUBLE_ODDS = 0.5  # for a letter with no sliding sign of its own, such as LL is
 
 BASELINE_SECONDS, LONGEST_STEP_SECONDS = 0.06, 0.2  # less shows only jitter, and a longer gap proves no more

@@ -229,3 +229,18 @@ def test_the_shape_in_which_a_hand_arrives_gives_way_to_the_first_letter():
 
 def test_fingers_that_change_slowly_still_make_the_next_letter():
     assert text_of(LSM, performed(LSM, "COURV", 30, speed=0.3)) == "COURV"
+
+
+@pytest.mark.parametrize(("chance", "text"), [(0.95, "BLW"), (0.4, "BW")])
+def test_a_passing_shape_that_the_model_is_never_sure_of_is_no_letter(chance, text):
+    script = Script().hold("B", 0.5).hold("L", 0.5, scores={"L": chance, NOTHING: 1 - chance})
+    assert script.hold("W", 0.5).text == text
+
+
+def test_a_slide_that_the_end_of_a_clip_cuts_short_still_doubles():
+    script = Script().hold("R", 0.7).hold("R", 1.0, to=(3.2,))
+    assert text_of(LSM, script.sightings[: round(1.3 * script.fps)]) == "RR"
+
+
+def test_a_video_ends_with_no_letter_more_than_its_hand_made():
+    assert Script().hold("L", 0.7).hold("L", 0.3, to=(0, -3)).text == "L"

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from appliance.errors import MediaError
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
 from appliance.vision.hand import Hand
+from appliance.vision.landmarks import FOLLOWER_NETWORK, INT8_NETWORK
 from appliance.vision.tracker import LiteTracker
 from tests.training.drawn_data import POSES, photo
 from training.examples import drawn, tracking, vary
@@ -92,10 +95,11 @@ def test_the_shipped_models_show_nothing_for_everyday_gestures(alphabet, gesture
     assert sum(bool(observer.look(picture).shown(observer.model.threshold)) for picture in unseen) <= 1
 
 
-def test_another_network_never_gets_the_cached_landmarks(tmp_path, monkeypatch):
-    CachedTracker(tmp_path).track(photo("L"), 2)
-    (tmp_path / "networks").mkdir()
-    (tmp_path / "networks" / "other.tflite").write_bytes(b"other weights")
+@pytest.mark.parametrize(("network", "again"), [(INT8_NETWORK, 2), (FOLLOWER_NETWORK, 1)])
+def test_another_network_never_gets_the_cached_landmarks(tmp_path, monkeypatch, network, again):
+    CachedTracker(tmp_path).track(photo("L"), 2, quick=1)  # a finding, and each network's looks
+    shutil.copytree(tracking.NETWORKS_FOLDER, tmp_path / "networks")
+    (tmp_path / "networks" / network).write_bytes(b"other weights")
     monkeypatch.setattr(tracking, "NETWORKS_FOLDER", tmp_path / "networks")
-    CachedTracker(tmp_path).track(photo("L"), 2)
-    assert len(list((tmp_path / "tracked").iterdir())) == 4  # a finding and its looks, twice
+    CachedTracker(tmp_path).track(photo("L"), 2, quick=1)
+    assert len(list((tmp_path / "tracked").iterdir())) == 3 + again

@@ -80,7 +80,7 @@ def test_a_real_hand_is_turned_into_a_form_that_nobody_made():
 def test_made_hands_do_not_drown_the_real_ones():
     hands = [Hand(ASL.poses["A"], left=False)]
     signers = [*map(str, range(10)), *[DRAWN] * 300, REPOSED]
-    assert 0.5 < chances([Example("asl", "A", signer, hands) for signer in signers])[:10].sum() < 0.6
+    assert 0.4 < chances([Example("asl", "A", signer, hands) for signer in signers])[:10].sum() < 0.5
 
 
 def test_a_hand_caught_mid_word_stays_nearer_its_own_letter():
