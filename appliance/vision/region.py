@@ -74,6 +74,10 @@ class Region:
             if any(margins):
                 part = cv2.copyMakeBorder(part, margins[0], margins[1], margins[2], margins[3], border)
             return cv2.resize(part, (size, size))
+        if self.side < 4 * size:
+            # Warping waits on memory for each pixel of a new frame. Reading them in order first is faster.
+            top, left = (max(round(middle - 0.6 * self.side), 0) for middle in (self.y, self.x))
+            cv2.sumElems(pixels[top : top + round(1.2 * self.side), left : left + round(1.2 * self.side)])
         return cv2.warpAffine(
             pixels,
             self.to_picture(size),
