@@ -63,7 +63,9 @@ def letters(data: Path, base: Model, cache: Path) -> Iterator[str]:
 
 def rebuilt(data: Path, base: Model, cache: Path) -> Iterator[str]:
     sources = find_sources([data / "lsm"])
-    learned = [*(source for source in sources if source.kind == "photo"), *clips_in("tune", sources)]
+    learned = [source for source in sources if source.kind == "photo"]
+    for clip in clips_in("tune", sources):  # these are named for their signers, in place of a folder each
+        learned.append(dataclasses.replace(clip, signer=f"{clip.signer}/{clip.path.stem.partition('-')[0]}"))
     test = frozenset(left_out("lsm", "test"))
     started = time.process_time()
     model = train(learned, Request(Alphabet.bare("rebuilt"), cache, leave_out=test, taken_for="lsm"))

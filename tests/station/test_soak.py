@@ -116,6 +116,7 @@ def test_200_000_frames_of_lessons_faults_and_swaps_leave_memory_and_files_flat(
         with fault(room) as kind:
             room.until(lambda kind=kind: kind in room.view.faults)
         room.until(lambda: not room.view.faults)
+        spell_freely(room)  # it may have fallen asleep while it could read nobody
         room.sign("Y")
         room.press(2)
         assert fetch(room.status.devices["page"] + "screen?after=0", **{"X-Fingerspell": "1"})[:2] == JPEG

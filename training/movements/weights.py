@@ -31,14 +31,17 @@ def train_movements(
 
     `hands` and `drawn` are real and drawn hands as tracked, by label. `start` is any alphabet with weights,
     from which a few hundred updates are enough; from nothing it takes about a thousand for each sign.
+    If it is this alphabet, one of its networks also stays as it is, lest its other signs be forgotten.
     """
     inputs, allowed = rehearse(alphabet, hands, strokes, REHEARSALS_AN_UPDATE * updates, seed, drawn)
-    networks = [
+    networks: list[Weights] = [
         learning.fit(
             inputs, allowed, updates, seed + member, _inherited(start, member, alphabet) if start else None
         )
         for member in range(members)
     ]
+    if start and start.name == alphabet.name and {*moving_signs(start)} & {*moving_signs(alphabet)}:
+        networks.append(_inherited(start, members, alphabet))  # it has learned from hands that are not here
     layers = {name: np.array([network[name] for network in networks], np.float16) for name in networks[0]}
     return layers | {"layout": np.array(LAYOUT)}
 
