@@ -3,7 +3,7 @@
 MODEL is an LSM model that never saw the test signers.
 
 letters   adds two of ASL's digits and its J to MODEL, each from a few people, as a teacher would
-rebuilt   makes LSM again from its public data, under another name and with none of its shipped facts
+rebuilt   makes LSM again from its public data, under another name, knowing only which letters move
 """
 
 import argparse
@@ -26,6 +26,7 @@ from appliance.vision.tracker import open_tracker
 from studies.words.halves import clips_in, strokes_in
 from training.cache import default_cache
 from training.evaluation.scoring import try_stroke
+from training.public import may_teach
 from training.request import Request
 from training.sources import Source, find_sources, left_out
 from training.strokes import Stroke, load_strokes, tracked_stroke
@@ -63,14 +64,18 @@ def letters(data: Path, base: Model, cache: Path) -> Iterator[str]:
 
 def rebuilt(data: Path, base: Model, cache: Path) -> Iterator[str]:
     sources = find_sources([data / "lsm"])
-    learned = [source for source in sources if source.kind == "photo"]
-    for clip in clips_in("tune", sources):  # these are named for their signers, in place of a folder each
-        learned.append(dataclasses.replace(clip, signer=f"{clip.signer}/{clip.path.stem.partition('-')[0]}"))
+    learned = [
+        source for source in sources if source.kind == "photo" and may_teach(source.signer, source.label)
+    ]
+    for clip in clips_in("tune", sources):  # some are named for their signers, in place of a folder each
+        signer = f"{clip.signer}/{clip.path.stem.partition('-')[0]}" if "-" in clip.path.stem else clip.signer
+        learned.append(dataclasses.replace(clip, signer=signer))
     test = frozenset(left_out("lsm", "test"))
     started = time.process_time()
-    model = train(learned, Request(Alphabet.bare("rebuilt"), cache, leave_out=test, taken_for="lsm"))
+    moving = frozenset(base.manual_alphabet.moving_letters)  # as whoever records them says
+    request = Request(Alphabet.bare("rebuilt"), cache, leave_out=test, taken_for="lsm", moving=moving)
+    model = train(learned, dataclasses.replace(request, any_terms=True))  # it is measured, and not kept
     yield f"Training took {time.process_time() - started:.0f} s of CPU."
-    yield f"It found these to move: {' '.join(model.manual_alphabet.movements)}."
     yield from _compared(data, [base, model], base.manual_alphabet.moving_letters)
 
 

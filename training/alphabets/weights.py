@@ -13,7 +13,7 @@ from training.request import Request
 from training.strokes import Stroke
 
 UPDATES = 200
-UPDATES_A_SIGN = 100
+UPDATES_A_SIGN = 100  # twice as many for a sign that the network has never learned
 
 
 def with_weights(
@@ -37,7 +37,7 @@ def with_weights(
         alphabet,
         hands,
         [stroke for sign in signs for stroke in strokes.get(sign, ())],
-        UPDATES + UPDATES_A_SIGN * len(signs),
+        UPDATES + UPDATES_A_SIGN * (len(signs) + len({*signs} - {*moving_signs(request.alphabet)})),
         request.seed,
         start=request.alphabet if request.alphabet.movement_weights else richest,
         drawn=drawn_poses(dataclasses.replace(alphabet, letters=drawable, near=()), open_tracker()),
