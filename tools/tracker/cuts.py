@@ -100,5 +100,6 @@ def _smeared(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
         np.zeros((2 * reach + 1,) * 2, np.float32),
         reach * np.array([np.cos(angle), np.sin(angle)]),
     )
-    cv2.line(kernel, *np.rint([reach - step, reach + step]).astype(int).tolist(), 1)
+    start, end = np.rint([reach - step, reach + step]).astype(int).tolist()
+    cv2.line(kernel, start, end, 1)
     return cv2.filter2D(picture, -1, kernel / kernel.sum())
