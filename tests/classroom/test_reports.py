@@ -12,7 +12,8 @@ from tests.classroom.practice import practise
 HOSTILE = ['=HYPERLINK("x")', "<script>alert(1)</script>", "O'Brien; DROP TABLE tries", "007", "Abril 2"]
 
 
-def test_the_terminal_report_scores_first_tries_and_shows_skips(fingerspell, practised):
+def test_the_terminal_report_scores_first_tries_and_shows_skips(fingerspell, practised, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
     practise(practised, "Zoe", "A", "+/////////")
     status, output, _ = fingerspell("report", "--language", "en")
     heading, *rows = (line.split() for line in output.splitlines()[4:9])
