@@ -152,7 +152,7 @@ report-speed: .venv/dev
 reproduce: .venv/dev
 	$(BIN)/python -m studies.reproduce $(DATA) build/reproduce
 
-# None of these clips was tuned to. The empty room is one frame of a real one, held.
+# The speed was not tuned to these clips. The empty room is one frame of a real one, held.
 bench: .venv-mediapipe/ready
 	mkdir -p build
 	ffmpeg -v error -y -i $(DATA)/other/clips/intel/visitors/1.mp4 -frames:v 1 build/room.png
