@@ -78,7 +78,7 @@ def test_numbers(read):
 
 
 @pytest.mark.parametrize(
-    ("alphabet", "folder", "floor"), [("asl", "asl/clips/pwa", 0.69), ("lsm", "lsm/clips/tec", 0.75)]
+    ("alphabet", "folder", "floor"), [("asl", "asl/clips/pwa", 0.76), ("lsm", "lsm/clips/tec", 0.75)]
 )
 def test_clips_of_one_letter(read, alphabet, folder, floor):
     clips = read(alphabet, [folder])
@@ -87,7 +87,7 @@ def test_clips_of_one_letter(read, alphabet, folder, floor):
     assert right >= floor
 
 
-@pytest.mark.parametrize(("folder", "ceiling"), [("asl/clips/aslearn", 0.17), ("asl/clips/alligator", 0.25)])
+@pytest.mark.parametrize(("folder", "ceiling"), [("asl/clips/aslearn", 0.14), ("asl/clips/alligator", 0.24)])
 def test_words(read, folder, ceiling):
     words = [(label, clip["text"].replace(" ", "")) for label, clip in read("asl", [folder])]
     errors = sum(edits(*pair) for pair in words) / sum(len(label) for label, _ in words)
