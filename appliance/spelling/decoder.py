@@ -15,7 +15,8 @@ LETTER_COST, MOVEMENT_COST, DOUBLE_COST = 0.035, 0.18, 0.18
 NEAR_COST = 0.06  # more for a sign that the last one, still held, may only have been taken for
 SURE_CHANCE, UNSURE_COST = 0.85, 0.7  # for a letter whose best frame stays under that chance, by how far
 BRIEF_SHARE = 0.22  # a letter shorter than this share of the signer's pace is a change of shape,
-HASTE_SHARE, BRIEF_COST = 0.3, 4.0  # and so is one in which the hand never slows; for each second too few
+HASTE_SHARE = 0.3  # and so is one in which the hand never slows
+BRIEF_COST = 4.0  # for each second too few
 FIRST_SHARE = 0.68  # of the second letter: a briefer first one is only the shape in which the hand arrived
 END_SHARE = 0.6  # the first and last letters are held longer, so they count for less in the pace
 USUAL_PACE, USUAL_WEIGHT = 0.9, 0.13  # what is expected of a signer before their letters tell
@@ -48,7 +49,7 @@ class Decoder:
 
     def __init__(self, alphabet: Alphabet) -> None:
         self._movements = {name: alphabet.movements[name] for name in watched_signs(alphabet)}
-        self._near = {name: alphabet.near_letters(name) for name in alphabet.letters}
+        self._near = {(name, near) for name in alphabet.letters for near in alphabet.near_letters(name)}
         self._beam: list[Path] = [(0.0, ())]
         self.signs: Signs = ()
         self.settled = 0
@@ -88,21 +89,20 @@ class Decoder:
     def _extended(self, score: float, signs: Signs, seen: Evidence, likely: list[str]) -> Iterator[Path]:
         """The evidence may be no letter, more of the last sign, or the start of another."""
         last = signs[-1] if signs else None
-        alike = last is not None and max(abs(seen.shape - last.shape)[10:].tolist()) < RELAXED_PALMS
+        kept = last if last and last.relaxed < 1 else None  # the hand has not let go of it
+        alike = kept is not None and max(abs(seen.shape - kept.shape)[10:].tolist()) < RELAXED_PALMS
         if last is None:
             yield score, signs
-        elif last.relaxed >= 1 or seen.kept.get(last.name, seen.held[last.name]) <= 0:
+        elif not kept or seen.kept.get(last.name, seen.held[last.name]) <= 0:
             away = (not alike) * (seen.end - seen.start) / RELAXED_SECONDS / (1 + min(last.held, 2) * 2 / 3)
             yield score, (*signs[:-1], last._replace(relaxed=last.relaxed + away))
-        near = self._near.get(last.name, frozenset()) if last and last.relaxed < 1 else None
-        if last and near is not None:
-            yield from self._with(score, signs[:-1], last, seen)
+        yield from self._with(score, signs[:-1], kept, seen) if kept else ()
         for name in () if self._poised(signs) else likely:
             sign = Sign(name, seen.start, None, seen.start, seen.shape)
-            if last is None or name != last.name or last.relaxed >= 1 or self._drawn_again(last, seen):
-                mistaken = near is not None and (alike if name in self._movements else name in near)
+            if not kept or name != kept.name or self._drawn_again(kept, seen):
+                mistaken = alike if name in self._movements else (kept and kept.name, name) in self._near
                 yield from self._with(score - LETTER_COST - NEAR_COST * mistaken, signs, sign, seen)
-            elif "" in seen.made and last.moved is None and name not in NOT_LETTERS:
+            elif "" in seen.made and kept.moved is None and name not in NOT_LETTERS:
                 yield from self._with(score - DOUBLE_COST, signs, sign._replace(moved=seen.end), seen)
 
     def _with(self, score: float, before: Signs, sign: Sign, seen: Evidence) -> Iterator[Path]:

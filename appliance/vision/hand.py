@@ -55,18 +55,18 @@ class Hand:
     @property
     def pose(self) -> np.ndarray:
         """The landmarks as a right hand's, with the wrist at the origin, in palms."""
-        pose = (self.points - self.points[WRIST]) / max(self.palm_px, 1e-6)
+        pose = pose_of(self.points)
         if self.left:
             pose[:, 0] *= -1
-        return pose.astype(np.float32, copy=False)
+        return pose
 
 
 def palm_length(points: np.ndarray) -> np.ndarray:
     """The distance from wrist to middle knuckle, for one hand or an array of hands."""
-    return np.linalg.norm(points[..., MIDDLE_KNUCKLE, :] - points[..., WRIST, :], axis=-1)
+    return np.hypot.reduce(points[..., MIDDLE_KNUCKLE, :] - points[..., WRIST, :], axis=-1)
 
 
 def pose_of(points: np.ndarray) -> np.ndarray:
     """Move the wrist to the origin and measure in palms, for one hand or an array of hands."""
     palm = np.maximum(palm_length(points), 1e-6)[..., None, None]
-    return ((points - points[..., :1, :]) / palm).astype(np.float32)
+    return ((points - points[..., :1, :]) / palm).astype(np.float32, copy=False)

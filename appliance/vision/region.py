@@ -36,7 +36,7 @@ class Region:
     @classmethod
     def of_palm(cls, centre: np.ndarray, side: float, wrist: np.ndarray, knuckle: np.ndarray) -> "Region":
         """Grow a palm's box to take in the fingers, by the factors that the networks were trained with."""
-        angle = math.atan2(knuckle[0] - wrist[0], wrist[1] - knuckle[1])
+        angle = _angle(complex(*(knuckle - wrist)))
         x, y = centre + np.multiply(0.5 * side, (math.sin(angle), -math.cos(angle)))
         return cls(x, y, 2.6 * side, angle)
 
@@ -44,8 +44,7 @@ class Region:
     def of_landmarks(cls, points: np.ndarray) -> "Region":
         """Where to look for this hand in the next frame."""
         flat = [complex(x, y) for x, y, _ in points.tolist()]  # on so few numbers, numpy is the slower
-        up = (flat[5] + flat[13] + 2 * flat[9]) / 4 - flat[0]
-        angle = math.atan2(up.real, -up.imag)
+        angle = _angle((flat[5] + flat[13] + 2 * flat[9]) / 4 - flat[0])
         turn = cmath.rect(1, angle)
         upright = [flat[joint] / turn for joint in _STEADY_JOINTS]
         xs, ys = sorted(point.real for point in upright), sorted(point.imag for point in upright)
@@ -95,3 +94,8 @@ class Region:
     def overlaps(self, other: "Region") -> bool:
         """Whether both frame the same hand."""
         return math.hypot(self.x - other.x, self.y - other.y) < 0.3 * max(self.side, other.side)
+
+
+def _angle(up: complex) -> float:
+    """Of a hand whose wrist has its knuckles that way."""
+    return math.atan2(up.real, -up.imag)

@@ -36,13 +36,13 @@ class Curriculum:
         return np.array([label in (SPACE, DELETE) for labels in self.labels.values() for label in labels])
 
     @property
-    def near(self) -> np.ndarray:
-        """For each pair of outputs, whether they are two letters that are easily taken for each other."""
-        classes = [(name, label) for name, labels in self.labels.items() for label in labels]
+    def has_near(self) -> np.ndarray:
+        """For each output, whether another letter is easily taken for it."""
         return np.array(
             [
-                [name == its and other in self.alphabets[name].near_letters(label) for its, other in classes]
-                for name, label in classes
+                not self.alphabets[name].near_letters(label).isdisjoint(labels)
+                for name, labels in self.labels.items()
+                for label in labels
             ]
         )
 

@@ -65,7 +65,7 @@ class Trainer:
         targets *= (masses.mean() / np.maximum(masses, 1e-9)).clip(0.5, 2).astype(np.float32)
         targets[:, self.curriculum.gestures] *= GESTURE_WEIGHT
         if name == "crop":
-            drawing *= np.where(targets @ self.curriculum.near.any(axis=0) > 0, NEAR_EMPHASIS, 1)
+            drawing *= np.where(targets @ self.curriculum.has_near > 0, NEAR_EMPHASIS, 1)
         sampler = inputs.Sampler(examples, drawing / drawing.sum())
         steps = max(branch.least_steps, round(branch.passes * len(examples) / branch.batch))
 
