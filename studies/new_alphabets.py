@@ -23,7 +23,7 @@ from appliance.reading.classifier import Classifier
 from appliance.reading.model import Model, load_model
 from appliance.sighting import Sighting
 from appliance.vision.tracker import open_tracker
-from studies.words.halves import clips_in, strokes_in
+from studies.words.halves import clips_in, signer_of, strokes_in
 from training.cache import default_cache
 from training.evaluation.scoring import try_stroke
 from training.public import may_teach
@@ -43,7 +43,10 @@ def letters(data: Path, base: Model, cache: Path) -> Iterator[str]:
     signers = sorted({photo.signer for photo in digits} - barred)[:RECORDED_SIGNERS]
     takes = [stroke for stroke in load_strokes(data / "asl/strokes/tresajoby.npz") if stroke.label == "J"][:8]
     with tempfile.TemporaryDirectory() as folder:
-        recorded = [*(photo for photo in digits if photo.signer in signers), _saved(takes, Path(folder))]
+        recorded = [
+            *(photo for photo in digits if photo.signer in signers),
+            _saved(takes, "Й", "signer", Path(folder)),
+        ]
         request = Request(
             dataclasses.replace(base.manual_alphabet, name="changed"),
             Path(folder, "cache"),
@@ -63,20 +66,31 @@ def letters(data: Path, base: Model, cache: Path) -> Iterator[str]:
 
 
 def rebuilt(data: Path, base: Model, cache: Path) -> Iterator[str]:
+    """Once from the clips that tune, and once from the strokes that tune as well."""
     sources = find_sources([data / "lsm"])
-    learned = [
-        source for source in sources if source.kind == "photo" and may_teach(source.signer, source.label)
-    ]
-    for clip in clips_in("tune", sources):  # some are named for their signers, in place of a folder each
-        signer = f"{clip.signer}/{clip.path.stem.partition('-')[0]}" if "-" in clip.path.stem else clip.signer
-        learned.append(dataclasses.replace(clip, signer=signer))
+    learned = [each for each in sources if each.kind == "photo" and may_teach(each.signer, each.label)]
+    learned += [dataclasses.replace(clip, signer=signer_of(clip)) for clip in clips_in("tune", sources)]
     test = frozenset(left_out("lsm", "test"))
-    started = time.process_time()
     moving = frozenset(base.manual_alphabet.moving_letters)  # as whoever records them says
-    request = Request(Alphabet.bare("rebuilt"), cache, leave_out=test, taken_for="lsm", moving=moving)
-    model = train(learned, dataclasses.replace(request, any_terms=True))  # it is measured, and not kept
-    yield f"Training took {time.process_time() - started:.0f} s of CPU."
-    yield from _compared(data, [base, model], base.manual_alphabet.moving_letters)
+    takes = collections.defaultdict(list)
+    for stroke in _strokes("tune", sources):
+        if stroke.label in moving:
+            takes[stroke.label, stroke.batch].append(stroke)
+    models = [base]
+    with tempfile.TemporaryDirectory() as folder:
+        strokes = [_saved(own, *key, Path(folder)) for key, own in takes.items()]
+        for name, given in (("clips", learned), ("clips-and-strokes", learned + strokes)):
+            request = Request(Alphabet.bare("rebuilt"), cache, leave_out=test, taken_for="lsm", moving=moving)
+            started = time.process_time()
+            model = train(given, dataclasses.replace(request, any_terms=True))  # it is measured, and not kept
+            yield f"Training from {name} took {time.process_time() - started:.0f} s of CPU."
+            models.append(dataclasses.replace(model, alphabet=name))
+    yield from _compared(data, models, base.manual_alphabet.moving_letters)
+
+
+def _strokes(half: str, sources: Sequence[Source]) -> list[Stroke]:
+    files = (source.path for source in sources if source.kind == "strokes")
+    return [stroke for file in files for stroke in strokes_in(half, load_strokes(file))]
 
 
 def _compared(data: Path, models: Sequence[Model], moving: Sequence[str]) -> Iterator[str]:
@@ -89,9 +103,10 @@ def _compared(data: Path, models: Sequence[Model], moving: Sequence[str]) -> Ite
         tracked_stroke(clip.signer, clip.label, video_frames(clip.path), tracker)
         for clip in clips_in("report", sources)
     ]
-    for file in (source for source in sources if source.kind == "strokes"):
-        strokes += strokes_in("report", load_strokes(file.path))
+    strokes += _strokes("report", sources)
     yield from _moving("LSM's moving letters", [s for s in strokes if s.label in tuple(moving)], models)
+    still = [stroke for stroke in strokes if stroke.label in models[0].manual_alphabet.still_letters]
+    yield from _moving("LSM's still letters, as strokes", still, models)
 
 
 def _still(title: str, photos: Sequence[Source], models: Sequence[Model]) -> Iterator[str]:
@@ -119,17 +134,17 @@ def _moving(title: str, strokes: Sequence[Stroke], models: Sequence[Model]) -> I
         yield f"{title}, {model.alphabet}: mean over letters {mean:.1%} ({each})"
 
 
-def _saved(strokes: Sequence[Stroke], folder: Path) -> Source:
-    """As one signer's recording of Й."""
+def _saved(strokes: Sequence[Stroke], letter: str, signer: str, folder: Path) -> Source:
+    """As one signer's recording of a letter."""
     np.savez(
-        path := folder / "strokes.npz",
+        path := folder / f"{signer} {letter}.npz",
         points=np.concatenate([stroke.points for stroke in strokes]),
         seconds=np.concatenate([stroke.seconds for stroke in strokes]),
         clip=np.repeat(range(len(strokes)), [len(stroke.seconds) for stroke in strokes]),
-        letter=["Й"] * len(strokes),
+        letter=[letter] * len(strokes),
         signer=[""] * len(strokes),
     )
-    return Source(path, "strokes", "Й", "signer")
+    return Source(path, "strokes", letter, signer)
 
 
 def main() -> None:

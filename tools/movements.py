@@ -1,16 +1,14 @@
 """Rebuilds each shipped alphabet's movement network: `python -m tools.movements DATA`. It is seeded."""
 
 import argparse
-import collections
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from appliance.alphabets import REST, Alphabet, shipped, shipped_alphabet, shipped_names
-from appliance.media import load_picture, video_frames
+from appliance.media import video_frames
 from appliance.sighting import SPACE
 from appliance.spelling.motion import moving_signs
 from appliance.vision.tracker import open_tracker
@@ -18,30 +16,23 @@ from studies.words.halves import clips_in, strokes_in
 from training.examples.tracking import CachedTracker
 from training.movements.drawn import drawn_poses, drawn_strokes
 from training.movements.handshapes import Hands, lent_label
+from training.movements.photos import poses_in
 from training.movements.weights import train_movements
 from training.public import may_teach
-from training.sources import find_sources, left_out
+from training.signers import may_be_left_out
+from training.sources import find_sources
 from training.strokes import Stroke, load_strokes, tracked_stroke
 
-PHOTOS_A_SIGNER = 3  # of each letter
-LOOKS = 4  # readings of each photo, which show how the tracker errs
 UPDATES_A_SIGN = 900
 MEMBERS = 3
 
 
 def real_hands(data: Path, name: str, cache: Path) -> dict[str, np.ndarray]:
     """The hands of everyone who may be learned from and is not reported."""
-    barred = {*left_out(name, "test"), "equipo3/mixed"}  # `mixed` holds people from every group
-    photos = collections.defaultdict(list)
-    for source in find_sources([data / name / "photos"]):
-        if source.signer not in barred and may_teach(source.signer, source.label):
-            photos[source.label, source.signer].append(source.path)
-    tracker = CachedTracker(cache)
-    poses: dict[str, list[np.ndarray]] = collections.defaultdict(list)
-    for (label, _), paths in tqdm(photos.items(), f"tracking {name}", disable=None):
-        for path in paths[:: max(len(paths) // PHOTOS_A_SIGNER, 1)][:PHOTOS_A_SIGNER]:
-            poses[label] += [hand.pose for hand in tracker.track(load_picture(path), LOOKS)[1]]
-    return {label: np.array(found) for label, found in poses.items() if found}
+    photos = (each for each in find_sources([data / name / "photos"]) if may_teach(each.signer, each.label))
+    return poses_in(
+        (each for each in photos if not may_be_left_out(each.signer, ["test"], [name])), CachedTracker(cache)
+    )
 
 
 def real_strokes(data: Path, name: str) -> Iterator[Stroke]:

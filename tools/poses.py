@@ -24,7 +24,8 @@ from appliance.vision.hand import FINGERS
 from appliance.vision.tracker import open_tracker
 from training import skeleton
 from training.alphabets.poses import average
-from training.sources import find_sources, left_out
+from training.signers import may_be_left_out
+from training.sources import find_sources
 
 # Those whose terms let their averages be published.
 SOURCES = {"lsm": ("itesm", "equipo3"), "asl": ("keptsecret", "david-lee", "cortic", "t32rahman")}
@@ -36,11 +37,9 @@ Mending = Mapping[str, Any]
 
 def track(data: Path, alphabet: str) -> dict[str, np.ndarray]:
     """For each letter, the poses in a few photos by each signer who may be learned from."""
-    # `mixed` holds photos by the people who are left out.
-    barred = {*left_out(alphabet, "test"), *left_out(alphabet, "tune"), "equipo3/mixed"}
     photos = defaultdict(list)
     for source in find_sources(data / alphabet / "photos" / name for name in SOURCES[alphabet]):
-        if source.signer not in barred:
+        if not may_be_left_out(source.signer, ("test", "tune"), [alphabet]):
             photos[source.label, source.signer].append(source.path)
     tracker = open_tracker()
     poses: dict[str, list[np.ndarray]] = defaultdict(list)

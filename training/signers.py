@@ -48,6 +48,11 @@ def may_include(signer: str, name: str) -> bool:
     return same_signer(signer, name) or (is_crowd(signer) and bool(source) and same_signer(source, name))
 
 
+def may_be_left_out(signer: str, roles: Iterable[str], groups: Collection[str]) -> bool:
+    """Whether the photos filed under `signer` could show someone who has one of those roles."""
+    return any(may_include(signer, name) for name in with_roles(roles, groups))
+
+
 def is_crowd(signer: str) -> bool:
     return _path(signer).split("/")[-2] in _CROWDS
 

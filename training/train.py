@@ -22,6 +22,7 @@ from training.examples.curriculum import Curriculum, in_order, not_letters
 from training.examples.example import Example
 from training.examples.tracking import CachedTracker
 from training.gather import Survey, survey, track_all
+from training.movements.photos import poses_in
 from training.networks import DEFAULT
 from training.networks.head import head_of
 from training.public import public_source
@@ -42,9 +43,8 @@ def train(sources: Sequence[Source], request: Request) -> Model:
     tracker = CachedTracker(request.cache)
     examples, handless = track_all(found, tracker, varied=request.network == DEFAULT)
     _say_some([f"{source.path}: no hand found" for source in handless if source.label != NOTHING])
-    unseen = [e for e in examples if e.gesture and is_named(e.gesture, request.leave_out)]
     held = [e for e in examples if is_named(e.signer, request.validate)]
-    aside = {*unseen, *held}
+    aside = {*held, *(e for e in examples if e.gesture and is_named(e.gesture, request.leave_out))}
     examples = [example for example in examples if example not in aside]
     hands = _hands_by_letter(examples, request.alphabet.name)
     alphabet = assembly.with_still_letters(request, hands)
@@ -62,12 +62,13 @@ def train(sources: Sequence[Source], request: Request) -> Model:
         model, facts = _plain(request, _curriculum(examples, request, alphabet), examples, held)
     model = _carrying(model, alphabet)
     if moves.strokes:
-        alphabet = assembly.with_movements(model, request, moves.strokes)
+        hands = {**hands, **poses_in(moves.photos, tracker)}
+        alphabet = assembly.with_movements(model, request, moves.strokes, hands)
     model = _carrying(model, with_weights(alphabet, request, hands, moves.strokes))
     if request.network == DEFAULT:
         _say_some([*misread_letters(model, hands, request.base)])
 
-    used = [*(source for source, _ in found.pictured), *found.tables, *moves.sources]
+    used = [*(source for source, _ in found.pictured), *found.tables, *moves.sources, *moves.photos]
     used = [source for source in used if not is_named(source.signer, request.validate)]
     earlier = request.base.card if request.base else {}
     return dataclasses.replace(
@@ -79,7 +80,7 @@ def _survey(sources: Sequence[Source], moves: Moves, request: Request) -> Survey
     """The still letters' data, with a report on all of the data."""
     name = request.alphabet.name
     words = {source for source in sources if source.kind == "clip" and source.label in moves.words}
-    taken = {*words, *moves.sources}
+    taken = {*words, *moves.sources, *moves.photos}
     found = survey([source for source in sources if source not in taken], request)
     found.skipped["clips of words (--moving learns one as a letter)"] += len(words)
     if request.base or request.network.isdigit():

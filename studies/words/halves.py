@@ -14,10 +14,15 @@ HALVES = ("tune", "report")
 _TUNE = set(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["tune"])
 
 
+def signer_of(clip: Source) -> str:
+    """Some clips are named for their signers, as `s02-1.mp4`, in place of a folder each."""
+    name, dash, _ = clip.path.stem.partition("-")
+    return f"{clip.signer}/{name}" if dash else clip.signer
+
+
 def clips_in(half: str, sources: Sequence[Source]) -> list[Source]:
-    def tunes(source: Source) -> bool:
-        parts = source.path.parent.name, source.path.stem.partition("-")[0]  # its text, or its signer
-        return bool(_TUNE & {source.signer, *(f"{source.signer}/{part}" for part in parts)})
+    def tunes(clip: Source) -> bool:
+        return bool(_TUNE & {clip.signer, signer_of(clip), f"{clip.signer}/{clip.path.parent.name}"})
 
     return [source for source in sources if source.kind == "clip" and tunes(source) == (half == "tune")]
 

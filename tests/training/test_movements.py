@@ -54,6 +54,15 @@ def test_training_learns():
     assert -np.log(right).mean() < -np.log(allowed.mean(axis=-1)).mean() / 2
 
 
+def test_a_kept_network_answers_under_the_new_names_and_for_no_other_sign():
+    own = dataclasses.replace(
+        LSM, movement_tables={"K": LSM.movement_tables["Z"], "Z": LSM.movement_tables["Q"]}
+    )
+    _, kept = train_movements(own, {}, [], 1, start=ASL, kept=[(ASL, {"K": "Z"})])["verdict"]
+    lent = ASL.movement_weights["verdict"][1, :, motion.FIRST_SIGN + motion.moving_signs(ASL).index("Z")]
+    assert np.array_equal(kept[:, motion.FIRST_SIGN], lent) and not kept[:, motion.FIRST_SIGN + 1].any()
+
+
 def test_another_alphabet_inherits_the_signs_that_it_shares():
     tables = {sign: LSM.movement_tables[sign] for sign in ("Z", "J")}
     weights = train_movements(dataclasses.replace(LSM, movement_tables=tables), {}, [], 1, start=LSM)

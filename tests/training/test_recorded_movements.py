@@ -10,7 +10,7 @@ from appliance.alphabets import Alphabet, Movement, shipped_alphabet
 from appliance.alphabets.movement import placed
 from appliance.drawn.performance import Performance
 from appliance.reading.model import load_model, shipped_model
-from training.alphabets import assembly, movements, paths
+from training.alphabets import assembly, movements, other_ways, paths
 from training.alphabets.recorded_strokes import find_moves
 from training.request import Request
 from training.sources import find_sources
@@ -59,9 +59,44 @@ def test_a_movement_gets_its_base_and_a_doubled_letter_is_no_letter():
     start = dataclasses.replace(LSM, name="own", letters=LSM.still_letters, movement_tables={})
     model = dataclasses.replace(model, alphabet="own", own_alphabet=start)
     strokes = {label: [paths.movement_in(stroke(text))] for label, text in (("Й", "J"), ("LL", "LL"))}
-    alphabet = assembly.with_movements(model, Request(start, Path()), strokes)
+    alphabet = assembly.with_movements(model, Request(start, Path()), strokes, {})
     assert {sign: movement.base for sign, movement in alphabet.movements.items()} == {"Й": "I", "LL": "L"}
     assert alphabet.moving_letters == ("Й",) and Performance(alphabet, "ЙLL").text == "ЙLL"
+
+
+def test_photos_of_a_moving_letter_tell_which_other_handshapes_it_is_made_with():
+    start = dataclasses.replace(LSM, name="own", letters=LSM.still_letters, movement_tables={})
+    model = dataclasses.replace(load_model(shipped_model("lsm")), alphabet="own", own_alphabet=start)
+    photos = {"Й": np.array([LSM.poses[letter] for letter in "IIIIIYY"])}
+    strokes = {"Й": [paths.movement_in(stroke("J"))]}
+    movement = assembly.with_movements(model, Request(start, Path()), strokes, photos).movements["Й"]
+    assert movement.twins == {"I", "Y"}
+
+
+def recorded(**texts):
+    """An alphabet whose movements are recordings of LSM's, and the strokes."""
+    strokes = {sign: [paths.movement_in(stroke(text))] for sign, text in texts.items()}
+    tables = {sign: movements.movement_table(strokes[sign], LSM.poses[texts[sign]], None) for sign in texts}
+    return dataclasses.replace(LSM, name="own", movement_tables=tables), strokes
+
+
+def test_a_movement_is_kin_to_a_shipped_one_by_how_it_is_made_and_not_by_its_name():
+    asl = shipped_alphabet("asl")
+    alphabet, strokes = recorded(K="Z", Z="Q")
+    kin = other_ways.kin_of(strokes, [asl, shipped_alphabet("asl-numbers")])
+    assert kin == {"K": (asl, "Z")}
+    ways = {variant.name for variant in other_ways.with_other_ways(alphabet, kin, 0).movements["K"].variants}
+    assert ways == {movements.RECORDED, *(variant.name for variant in asl.movements["Z"].variants)}
+
+
+def test_only_a_recorded_swing_is_rehearsed_in_other_directions():
+    alphabet, _ = recorded(K="K", Z="Z")
+    tables = {**alphabet.movement_tables, "Q": LSM.movement_tables["Q"]}
+    tables["K"] = {**tables["K"], "repeats": False}
+    widened = other_ways.with_other_ways(dataclasses.replace(alphabet, movement_tables=tables), {}, 0)
+    assert [widened.movement_tables[sign] == tables[sign] for sign in "KZQ"] == [False, True, True]
+    names = [variant.name for variant in widened.movements["K"].variants]
+    assert names[0] == movements.RECORDED and names.count(names[0]) == len(names) / 3
 
 
 @pytest.mark.parametrize(("still", "moving"), [((), ["J"]), (("J",), [])])

@@ -15,6 +15,9 @@ from training.alphabets.poses import drawable, turned_like
 from training.request import Request
 from training.strokes import Stroke
 
+# The mean scores at which a moving letter has a still one's handshape: as its own, and in some people.
+STARTS_AS, ALSO_AS = 0.45, 0.08
+
 Hands = Mapping[str, np.ndarray]
 """For each letter, the poses that the tracker found in its pictures."""
 
@@ -68,7 +71,9 @@ def with_heirs(alphabet: Alphabet, start: Alphabet, heirs: Mapping[str, str]) ->
     return dataclasses.replace(alphabet, movement_tables=_rebased(kept, bases, alphabet.poses))
 
 
-def with_movements(model: Model, request: Request, strokes: Mapping[str, Sequence[Stroke]]) -> Alphabet:
+def with_movements(
+    model: Model, request: Request, strokes: Mapping[str, Sequence[Stroke]], hands: Hands
+) -> Alphabet:
     """The model's alphabet, with a movement for each of those signs. Its weights are yet to train."""
     alphabet, classifier = model.manual_alphabet, Classifier(model)
     tables, poses, letters = dict(alphabet.movement_tables), dict(alphabet.poses), []
@@ -78,10 +83,16 @@ def with_movements(model: Model, request: Request, strokes: Mapping[str, Sequenc
         starts = movements.starting_poses(own)
         pose = drawable(starts)
         # A doubled name suggests its own letter first; otherwise the model says which letter it starts as.
-        guesses = (sign[0] if sign == sign[0] * 2 else None, likeness.read_as(classifier, starts))
+        seen = np.concatenate([starts, hands.get(sign, starts)])
+        guesses = (sign[0] if sign == sign[0] * 2 else None, likeness.read_as(classifier, seen, STARTS_AS))
         if base := _same_handshape(pose, alphabet, [letter for letter in guesses if letter not in strokes]):
             pose = turned_like(poses[base], pose)
         table = movements.movement_table(own, pose, base)
+        scores = likeness.mean_scores(classifier, seen)
+        others = [letter for letter in alphabet.still_letters if letter != base and letter not in strokes]
+        table["also_made_with"] = {
+            letter: round(2 * scores[letter], 2) for letter in others if scores.get(letter, 0) >= ALSO_AS
+        }
         if sign in tables and not request.is_new:
             table = {**tables[sign], "variants": [*table["variants"], *tables[sign]["variants"]]}
         tables[sign], poses[sign] = table, pose
@@ -116,7 +127,7 @@ def _same_handshape(pose: np.ndarray, alphabet: Alphabet, letters: Iterable[str 
     """The first of those that is a still letter drawn with that handshape."""
     for letter in letters:
         drawn = alphabet.poses.get(letter) if letter and letter in alphabet.still_letters else None
-        if drawn is not None and likeness.handshapes_apart(pose, drawn) < likeness.SAME_HANDSHAPE_PALMS:
+        if drawn is not None and likeness.handshapes_apart(pose, drawn) < likeness.MOVED_HANDSHAPE_PALMS:
             return letter
     return None
 

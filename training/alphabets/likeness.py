@@ -13,6 +13,7 @@ from training.alphabets.poses import in_own_frame
 NEAR_PALMS = 0.15  # U, V and R, M and N, S and T, C and O, and G and H lie nearer; few other pairs do
 NEAR_DEGREES = 60  # the same handshape, pointing further apart than this, is plainly another letter
 SAME_HANDSHAPE_PALMS = 0.2  # at most, between two drawn hands that a model takes for one letter
+MOVED_HANDSHAPE_PALMS = 0.25  # the same, where one was tracked as it began to move
 READ_AS = 0.6  # the mean score at which a model takes hands for a letter
 _MOST_POSES = 60
 
@@ -35,13 +36,17 @@ def near_pairs(poses: Mapping[str, np.ndarray], among: Collection[str]) -> list[
     ]
 
 
-def read_as(classifier: Classifier, poses: np.ndarray) -> str | None:
+def read_as(classifier: Classifier, poses: np.ndarray, least: float = READ_AS) -> str | None:
     """The label, if any, that a model takes these tracked hands for."""
+    label, mean = max(mean_scores(classifier, poses).items(), key=lambda pair: pair[1])
+    return label if mean >= least else None
+
+
+def mean_scores(classifier: Classifier, poses: np.ndarray) -> dict[str, float]:
     scores = [
         classifier.score_pose(pose) for pose in poses[:: 1 + len(poses) // _MOST_POSES].astype(np.float32)
     ]
-    means = {label: np.mean([each[label] for each in scores]) for label in scores[0]}
-    return next((label for label, mean in means.items() if mean >= READ_AS), None)
+    return {label: float(np.mean([each[label] for each in scores])) for label in scores[0]}
 
 
 def known_thumb(poses: np.ndarray, drawn: np.ndarray) -> tuple[str, np.ndarray] | None:

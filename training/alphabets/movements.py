@@ -13,6 +13,8 @@ from appliance.vision.hand import FINGERS, MIDDLE_KNUCKLE, WRIST, pose_of
 from training.alphabets.paths import FPS, evenly
 from training.strokes import Stroke
 
+RECORDED = "as recorded"
+ODDS = 30.0  # a network that has learned a movement from few people doubts everyone else's
 MOST_VARIANTS = 6
 PLACES_A_SECOND = 8  # enough for the corners of a quick Z
 START_FRAMES = 3
@@ -39,6 +41,7 @@ def movement_table(strokes: Sequence[Stroke], pose: np.ndarray, base: str | None
     return {
         **({"base": base} if base else {}),
         "tip": tip,
+        "odds": ODDS,
         # A movement that ends where it began can go on without a break, and is then still one letter.
         "repeats": bool(np.linalg.norm(outlines[chosen[0], -1, 1]) > RETURNS_PALMS),
         "variants": [_variant(strokes[index], pose) for index in chosen],
@@ -73,7 +76,7 @@ def _variant(stroke: Stroke, pose: np.ndarray) -> dict[str, Any]:
     keys = np.array([np.interp(shares, eased, channel) for channel in np.array(places).T]).T
     keys[:, :3] -= keys[0, :3]
     return {
-        "name": "as recorded",
+        "name": RECORDED,
         "seconds": round(seconds, 2),
         "curved": True,
         "places": [dict(zip(CHANNELS, key.round(2).tolist(), strict=True)) for key in keys],

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from appliance.alphabets import Alphabet, CannotSpellError
 from appliance.alphabets.alphabet import LONGEST_SIGN, is_printable
 from appliance.errors import MediaError
-from appliance.media import video_frames
+from appliance.media import load_picture, video_frames
 from appliance.sighting import NOT_LETTERS
 from appliance.vision.tracker import open_tracker
 from training.alphabets import paths
@@ -27,6 +27,8 @@ class Moves:
     """For each moving sign, its strokes, trimmed to the movement."""
     sources: list[Source] = field(default_factory=list)
     """The files that they come from."""
+    photos: list[Source] = field(default_factory=list)
+    """Of those signs. Each shows somebody's handshape, at some instant."""
     words: set[str] = field(default_factory=set)
     """The labels of clips that spell several letters."""
     remarks: list[str] = field(default_factory=list)
@@ -61,7 +63,20 @@ def find_moves(sources: Sequence[Source], request: Request) -> Moves:
                 found.sources.append(source)
             else:
                 found.remarks.append(f"{stroke.name}: no movement found")
+    for photo in (source for source in own if source.kind == "photo" and source.label in found.strokes):
+        if _may_use(photo, photo.signer, photo.label, request):
+            try:
+                load_picture(photo.path)
+                found.photos.append(photo)
+            except MediaError as error:
+                found.remarks.append(str(error))
     return found
+
+
+def _may_use(source: Source, signer: str, label: str, request: Request) -> bool:
+    """A shipped alphabet's movements have learned from the public data already."""
+    held_back = request.objection(source, signer, label) or is_named(signer, request.validate)
+    return not held_back and (request.is_new or not source.is_public)
 
 
 def _strokes_in(source: Source, request: Request) -> Iterator[Stroke]:
@@ -71,11 +86,8 @@ def _strokes_in(source: Source, request: Request) -> Iterator[Stroke]:
         is_still = label in (*request.still, *NOT_LETTERS) or (
             label in request.alphabet.still_letters and not (request.is_new or label in request.moving)
         )
-        held_back = request.objection(source, signer, label) or is_named(signer, request.validate)
-        return not (is_still or held_back)
+        return not is_still and _may_use(source, signer, label, request)
 
-    if source.is_public and not request.is_new:
-        return
     if source.kind == "strokes":
         for stroke in load_strokes(source.path):
             if source.label:  # as `record` stores it, its folders name it

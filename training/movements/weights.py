@@ -1,7 +1,7 @@
 """From an alphabet's hands and recorded movements to the weights of its movement network."""
 
 import collections
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from tqdm import trange
@@ -26,22 +26,24 @@ def train_movements(
     members: int = 1,
     start: Alphabet | None = None,
     drawn: Hands | None = None,
+    kept: Sequence[tuple[Alphabet, Mapping[str, str]]] = (),
 ) -> dict[str, np.ndarray]:
     """The alphabet's `movement_weights`. It needs a pose for REST, and a pose or hands for each moving sign.
 
     `hands` and `drawn` are real and drawn hands as tracked, by label. `start` is any alphabet with weights,
     from which a few hundred updates are enough; from nothing it takes about a thousand for each sign.
-    If it is this alphabet, one of its networks also stays as it is, lest its other signs be forgotten.
+    One network of each alphabet in `kept` joins as it is, since it has learned from hands that are not here.
+    With it comes its name for each sign that it knows.
     """
     inputs, allowed = rehearse(alphabet, hands, strokes, REHEARSALS_AN_UPDATE * updates, seed, drawn)
+    signs = moving_signs(alphabet)
     networks: list[Weights] = [
         learning.fit(
-            inputs, allowed, updates, seed + member, _inherited(start, member, alphabet) if start else None
+            inputs, allowed, updates, seed + member, _inherited(start, member, signs) if start else None
         )
         for member in range(members)
     ]
-    if start and start.name == alphabet.name and {*moving_signs(start)} & {*moving_signs(alphabet)}:
-        networks.append(_inherited(start, members, alphabet))  # it has learned from hands that are not here
+    networks += [_inherited(other, members, [*map(names.get, signs)]) for other, names in kept]
     layers = {name: np.array([network[name] for network in networks], np.float16) for name in networks[0]}
     return layers | {"layout": np.array(LAYOUT)}
 
@@ -68,15 +70,13 @@ def rehearse(
     return np.array(inputs), np.array(allowed)
 
 
-def _inherited(start: Alphabet, member: int, alphabet: Alphabet) -> Weights:
-    """One of `start`'s networks with `alphabet`'s outputs. A sign that it lacks begins as never made."""
+def _inherited(start: Alphabet, member: int, signs: Sequence[str | None]) -> Weights:
+    """One of `start`'s networks with an output for each sign. One that it lacks begins as never made."""
     layers = {
         name: layer[member % len(layer)] for name, layer in start.movement_weights.items() if layer.ndim
     }
     known = [*range(FIRST_SIGN), *moving_signs(start)]
-    columns = [
-        known.index(sign) if sign in known else -1 for sign in (*range(FIRST_SIGN), *moving_signs(alphabet))
-    ]
+    columns = [known.index(sign) if sign in known else -1 for sign in (*range(FIRST_SIGN), *signs)]
     for name, unlikely in (("verdict", 0.0), ("verdict_bias", -4.0)):
         rows = layers[name].reshape(len(layers[name]), 2, -1)
         rows = np.pad(rows, ((0, 0), (0, 0), (0, 1)), constant_values=unlikely)
