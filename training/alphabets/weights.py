@@ -51,6 +51,7 @@ def with_weights(
         members=1 if known else min(len(signs), MEMBERS),
         start=start,
         drawn=drawn_poses(dataclasses.replace(alphabet, letters=drawable, near=()), open_tracker()),
-        kept=[(other, names) for other, names in [(own, known), *lent] if names],
+        # A lent network would outvote the alphabet's own on the signs that it does not know.
+        kept=[(own, known)] if known else [(other, names) for other, names in lent if names],
     )
     return dataclasses.replace(alphabet, movement_weights=weights)
