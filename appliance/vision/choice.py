@@ -12,6 +12,7 @@ from appliance.vision.hand import MIDDLE_KNUCKLE, Hand
 IDLE_SECONDS = 0.6  # longer than the way from one letter to the next
 PARKED_SECONDS = 1.5  # longer than a learner holds a letter; a hand on the desk can look like one
 SIDE_SECONDS = 0.5  # handedness is averaged over about this long, since single frames get it wrong
+SIZE_SECONDS = 15  # a fist or a turn makes a palm look short, so its longest is kept, and fades this slowly
 NEARER = 1.18  # times the palm: more than one person's two hands differ
 FURTHER = 0.6
 _MOVED_PALMS = 0.35  # more than tremor
@@ -38,7 +39,7 @@ class Choice:
 
     def __init__(self) -> None:
         self._track = 0
-        self._leftness = self._weight = 0.0
+        self._leftness = self._weight = self._longest_px = 0.0
         self._seen = self._signed = -math.inf
         self.moved = -math.inf
         """When the hand last changed its place or its shape."""
@@ -48,10 +49,13 @@ class Choice:
         """The hand with its track and a steady handedness. `same`: it is the one followed until now."""
         if not same:
             self._track += 1
-            self._weight = 0.0
+            self._weight = self._longest_px = 0.0
             self._seen = self._signed = self.moved = seconds
         self._weight = self._weight * math.exp((self._seen - seconds) / SIDE_SECONDS) + 1
         self._leftness += (leftness - self._leftness) / self._weight
+        self._longest_px = max(
+            self._longest_px * math.exp((self._seen - seconds) / SIZE_SECONDS), hand.palm_px
+        )
         self._seen = seconds
         if not same or np.abs(hand.points - self._parked_at)[:, :2].max() > _MOVED_PALMS * hand.palm_px:
             self._parked_at, self.moved = hand.points, seconds
@@ -83,8 +87,9 @@ class Choice:
                 return True
             # Otherwise it takes a letter, from a nearer pupil or from anyone if this hand has given up.
             given_up = lifeless or parked or (idle and unread > PARKED_SECONDS)
-            lying = is_low(rival, frame.pixels) and size < NEARER and not (lifeless or idle)
-            return (size >= NEARER or given_up) and not lying and (signing is None or signing(rival))
+            nearer = rival.palm_px >= NEARER * self._longest_px
+            lying = is_low(rival, frame.pixels) and not nearer and not (lifeless or idle)
+            return (nearer or given_up) and not lying and (signing is None or signing(rival))
 
         return likeliest_signer([rival for rival in rivals if beats(rival)])
 

@@ -117,14 +117,15 @@ class Pictures:
         if picture.proven and not (present and picture.shows(fix.hand)):
             picture.watched = False  # something has come in front of it
             return None
+        unsure = min(fix.hand.presence, picture.fix.hand.presence) < _UNHIDDEN
+        # What moved may be the edge of someone who half hides a picture.
+        half_hidden = present and unsure and differ(previous, frame.pixels, ignoring=fix.region)
+        if half_hidden and picture.proven:
+            return None
         self._pictures.remove(picture)
         if not present or self.one_shows(fix.hand, frame):
             return None
-        if (
-            min(fix.hand.presence, picture.fix.hand.presence) < _UNHIDDEN
-            and frame.seconds - picture.since < _PROVEN_SECONDS
-            and differ(previous, frame.pixels, ignoring=fix.region)
-        ):  # what moved may be the edge of someone who half hides a picture
+        if half_hidden and frame.seconds - picture.since < _PROVEN_SECONDS:
             self._pictures.append(
                 _Picture(fix, Snapshot(frame.pixels, fix.hand), picture.since, picture.since)
             )
