@@ -6,6 +6,7 @@ import numpy as np
 
 from appliance.errors import ModelError
 from appliance.reading.model import FIRST_TRACKER, Model
+from appliance.reading.pruning import branch_of
 from appliance.translation import _
 from appliance.vision import annotate
 from appliance.vision.hand import Hand
@@ -63,6 +64,11 @@ class Classifier:
         network, blanks = self._landmark_branch
         return self._scores(network.run(pose, *blanks), -1)
 
+    def prepare_for_poses(self) -> None:
+        """Load what `score_pose` needs now, and not in the middle of a letter."""
+        if "pose" in self.inputs:
+            self._landmark_branch  # noqa: B018
+
     def outputs(self, pixels: np.ndarray, hand: Hand) -> list[np.ndarray]:
         """All that the network gives out: the scores first, then whatever training keeps for itself."""
         return self._network.run(*(self._input(name, pixels, hand) for name in self.inputs))
@@ -79,13 +85,11 @@ class Classifier:
 
     @functools.cached_property
     def _landmark_branch(self) -> tuple[Network, list[np.ndarray]]:
-        """The network without what it does to pictures, and what that work gives for blank ones."""
-        if self.inputs == ("pose",):
-            return self._network, []
-        from appliance.reading.pruning import split_off  # reading live never pays for its imports
-
-        landmarks, pictures = map(Network, split_off(self.model.network, self.inputs.index("pose")))
-        return landmarks, pictures.run(*(np.zeros(_SHAPES[name]) for name in self.inputs if name != "pose"))
+        """The network without what it does to pictures, and zeros in place of what that work gives."""
+        network = self._network
+        if self.inputs != ("pose",):
+            network = Network(branch_of(self.model.network, self.inputs.index("pose")))
+        return network, [np.zeros(details["shape"][1:], np.float32) for details in network.inputs[1:]]
 
     @functools.cached_property
     def _landmarker(self) -> Landmarker:

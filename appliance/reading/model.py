@@ -27,7 +27,7 @@ INPUTS = ("crop", "pose", "features")
 FIRST_TRACKER = "mediapipe-224"
 """The landmark network whose features every model of format 1 learned from."""
 QUICK_TRACKER = "mediapipe-224+follower-160"
-"""The same, with the small network following between held shapes."""
+"""The same, with a small network following between held shapes. Stored models hold this name."""
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OverflowError)
 _MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
 

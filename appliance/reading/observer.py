@@ -1,6 +1,7 @@
 """Tracker and classifier together: from a picture to a sighting."""
 
 import dataclasses
+import math
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from appliance.vision.hand import Hand
 from appliance.vision.tracker import Tracker
 
 SAME_SHAPE_PALMS = 0.08  # for the joint that moved most: about the landmark networks' own jitter
-SAME_SHAPE_SECONDS = 0.22  # then the pixels are read again, since a thumb can move unseen by the landmarks
+SAME_SHAPE_SECONDS = 0.22  # then it is scored again, since a thumb can move unseen by the landmarks
+DECISIVE = 0.9  # on the tuning words, the crop never overturned a score of 0.8 from the landmarks
+TRUST_SECONDS = 0.5  # the crop is read at least this often
 
 
 class Observer:
@@ -21,16 +24,20 @@ class Observer:
         self.model = model
         self.classifier = Classifier(model, threads)
         self.tracker = tracker
-        self._skip_unchanged = skip_unchanged
+        self._skip_unchanged, self._quick = skip_unchanged, model.tracker == QUICK_TRACKER
+        self._forget()
+
+    def _forget(self) -> None:
         self._last = self._scored = Sighting(0.0)
-        self._adviser = Adviser(self._letter_of)
+        self._adviser, self._trusted = Adviser(self._letter_of), -math.inf
 
     def watch(self, frame: Frame) -> Sighting:
         """The next frame of a stream."""
-        quick = self.model.tracker == QUICK_TRACKER
-        hand = self.tracker.follow(frame, lambda hand: self._signing(frame, hand), quick)
+        if self._quick:
+            self.classifier.prepare_for_poses()
+        hand = self.tracker.follow(frame, lambda hand: self._signing(frame, hand), self._quick)
         if hand and not (self._skip_unchanged and _same_shape(hand, frame, self._scored)):
-            self._scored = Sighting(frame.seconds, hand, self.classifier.score(frame.pixels, hand))
+            self._scored = Sighting(frame.seconds, hand, self._scores(frame, hand))
         scores = self._scored.scores if hand else {}
         readable = bool(hand and self._scored.shown(self.model.threshold))
         motionless = hand is None and self.tracker.sees_motionless_hand(frame)
@@ -52,8 +59,21 @@ class Observer:
 
     def reset(self) -> None:
         self.tracker.reset()
-        self._last = self._scored = Sighting(0.0)
-        self._adviser = Adviser(self._letter_of)
+        self._forget()
+
+    def _scores(self, frame: Frame, hand: Hand) -> dict[str, float]:
+        """The crop is most of the work. It is read when the landmarks hesitate, and to check on them."""
+        if not (self._quick and "crop" in self.classifier.inputs and "pose" in self.classifier.inputs):
+            return self.classifier.score(frame.pixels, hand)
+        alone = self.classifier.score_pose(hand.pose)
+        label = max(alone, key=alone.__getitem__)
+        decisive = alone[label] >= max(DECISIVE, self.model.threshold)
+        if decisive and frame.seconds < self._trusted:
+            return alone
+        scores = self.classifier.score(frame.pixels, hand)
+        overturned = decisive and scores[label] < self.model.threshold
+        self._trusted = frame.seconds + (0 if overturned else TRUST_SECONDS)
+        return scores
 
     def _signing(self, frame: Frame, hand: Hand) -> bool:
         """For the hand being followed, the last frame's answer is good enough."""

@@ -14,7 +14,7 @@ from appliance.errors import ModelError
 from appliance.reading.classifier import Classifier
 from appliance.reading.model import DESCRIPTION, Model, load_model, parse_labels, parse_model, shipped_model
 from appliance.reading.observer import Observer
-from appliance.reading.pruning import split_off
+from appliance.reading.pruning import branch_of
 from appliance.sighting import Advice
 from appliance.vision.network import Network
 from appliance.vision.tracker import LiteTracker
@@ -143,7 +143,7 @@ def test_the_landmark_branch_alone_gives_what_it_gives_within_the_whole_network(
     hand = LiteTracker().find(pixels)
     within = classifier.outputs(pixels, hand)[0][-1]
     assert list(classifier.score_pose(hand.pose).values()) == pytest.approx(within, abs=1e-6)
-    pruned = Network(split_off(model.network, classifier.inputs.index("pose"))[0])
+    pruned = Network(branch_of(model.network, classifier.inputs.index("pose")))
     assert all(len(details["shape"]) < 4 for details in pruned.inputs)
 
 

@@ -13,7 +13,7 @@ from ai_edge_litert import schema_py_generated as schema
 
 from appliance.errors import ModelError
 from appliance.reading.model import Model
-from appliance.reading.pruning import packed
+from training.packing import packed
 
 SUMMARY = "embeddings.npz"
 _DIRECTIONS = 96
