@@ -9,7 +9,7 @@ ON_BOOKWORM := alphabets classroom console devices reading screens test_media.py
 LEFT_OUT := build/left-out
 
 .PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
-	test-upgrade test-arm test-vm screenshots models left-out tracker follower poses movements pack accuracy teacher \
+	test-upgrade test-arm test-vm screenshots models left-out tracker follower scout poses movements pack accuracy teacher \
 	words pace rooms marking true-marks new-alphabets report-speed bench reproduce
 .DELETE_ON_ERROR:
 
@@ -90,11 +90,11 @@ models: .venv/dev
 
 tracker: .venv/dev
 	mkdir -p build
-	$(BIN)/python -m tools.tracker $(DATA) build/hand_landmark_int8.tflite
+	$(BIN)/python -m tools.tracker full $(DATA) build/hand_landmark_int8.tflite
 
-follower: .venv/dev .venv-mediapipe/ready
-	$(BIN)/python -m tools.tracker.follower $(DATA) $$(find .venv-mediapipe -name hand_landmark_lite.tflite) \
-		appliance/vision/networks/hand_follower_int8.tflite
+follower scout: .venv/dev .venv-mediapipe/ready
+	$(BIN)/python -m tools.tracker $@ $(DATA) appliance/vision/networks/hand_$@_int8.tflite \
+		--start $$(find .venv-mediapipe -name hand_landmark_lite.tflite)
 
 poses: .venv/dev
 	$(BIN)/python -m tools.poses $(DATA) --sheets docs/images

@@ -6,9 +6,11 @@ import math
 import numpy as np
 
 from appliance.frame import Frame
-from appliance.vision.landmarks import FOLLOWER_NETWORK, Fix, Landmarker
+from appliance.vision.landmarks import ABSENT, FOLLOWER_NETWORK, Fix, Landmarker
+from appliance.vision.region import Region
 
 TRUSTED = 0.8  # presence; a hand that the small network doubts goes to the full one
+DISMISSED = 0.3  # in a search, what it rates lower is a face or an arm
 HELD_SIDES_A_SECOND = 0.9  # for the joint that moves most against the rest of the hand
 SAME_SIDES = 0.04  # a shape that has changed less is the one confirmed; at twice this it is another
 LEAST_GAP_SECONDS = 0.15
@@ -23,18 +25,27 @@ class Follower:
 
     def __init__(self, full: Landmarker, threads: int = 1) -> None:
         self._full, self._small = full, Landmarker(threads, FOLLOWER_NETWORK)
-        self.reset()
+        self.reset(-math.inf)
 
-    def reset(self) -> None:
-        """The next hand is another."""
+    def reset(self, now: float) -> None:
+        """The next hand is another, which has just been found."""
         self._shape = self._confirmed_shape = self._correction = np.full((21, 3), np.inf, np.float32)
-        self._seen = self._confirmed = -math.inf
+        self._seen = self._confirmed = now
         self._presence = 1.0
 
-    def follow(self, frame: Frame, last: Fix) -> Fix:
+    def settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
+        """As the full network's, which is asked only if the small one is unsure."""
+        fix = self._small.settle(pixels, region, looks, tolerance, DISMISSED)
+        if DISMISSED <= fix.hand.presence < TRUSTED:
+            return self._full.settle(pixels, region, looks, tolerance)
+        return fix
+
+    def follow(self, frame: Frame, last: Fix, lost: bool) -> Fix:
+        """`lost`: neither network saw it in the last frame."""
         fix, now = self._small.follow(frame.pixels, last.region), frame.seconds
         if fix.hand.presence < TRUSTED:
-            return self._full.follow(frame.pixels, last.region)
+            gone = lost and fix.hand.presence < ABSENT
+            return fix if gone else self._full.follow(frame.pixels, last.region)
         points, side = fix.hand.points, np.float32(fix.region.side)
         shape = (points - points[9]) / side
         held = _apart(shape, self._shape) < HELD_SIDES_A_SECOND * min(now - self._seen, 0.1)

@@ -16,6 +16,7 @@ INT8_NETWORK = "hand_landmark_int8.tflite"
 FLOAT_NETWORK = "hand_landmark_full.tflite"
 FOLLOWER_NETWORK = "hand_follower_int8.tflite"
 PRESENT = 0.5  # MediaPipe's default tracking confidence
+ABSENT = 0.1  # presence under which another look is not worth its cost
 _OFF_CENTRE = 0.16  # in sides; further out, the landmarks of a fast hand are worth a second look
 _DEPTH_SCALE = 0.4  # MediaPipe's `normalize_z`
 
@@ -65,11 +66,13 @@ class Landmarker:
         """The hand that was in this region a frame ago."""
         return self.settle(pixels, region, 2, _OFF_CENTRE)
 
-    def settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
+    def settle(
+        self, pixels: np.ndarray, region: Region, looks: int, tolerance: float, least: float = ABSENT
+    ) -> Fix:
         """Look up to `looks` times, while the hand is further than `tolerance` from where it was sought."""
         fix = self.locate(pixels, region, relight=True)
         for _ in range(looks - 1):
-            if fix.hand.presence < 0.1 or fix.region.distance(region) < tolerance:
+            if fix.hand.presence < least or fix.region.distance(region) < tolerance:
                 break
             region = fix.region
             fix = self.locate(pixels, region, relight=True)

@@ -14,7 +14,7 @@ SURE = 0.98  # presence at which one opinion is enough; part of a hand, or a fac
 SETTLED = 0.05  # in sides: closer than this, another look changes nothing
 TILE_SHARES = (0.6, 0.3)  # of the picture's longer side
 _CLEAR = 0.95  # enough for a second hand, and to end the last resorts
-_LIKELY = 0.8  # a palm's hand this sure beats a blind guess, whatever presence the guess claims
+LIKELY = 0.8  # a palm's hand this sure beats a blind guess, whatever presence the guess claims
 _VIEWS = ((0.7, False), (1.0, False), (0.4, False), (0.7, True))  # zoom, and whether it is relit
 _SMALLEST_TILE_PX = 120  # a hand that only a smaller one would find is too coarse to read
 _WIDER = 1.5  # the landmark network fits a hand to its region, so it never outgrows one that is too small
@@ -36,12 +36,12 @@ def search_photo(
         found += looked(palms.detect(pixels, Region.of_picture(pixels, zoom), 0.3, relight), 0.7)
         if _surest(found) >= SURE:
             return _one_each(sorted(found, key=lambda fix: -fix.hand.presence))
-    for regions in _last_resorts(pixels, palms, hurry) if _surest(found) < _LIKELY else ():
+    for regions in _last_resorts(pixels, palms, hurry) if _surest(found) < LIKELY else ():
         found += looked(regions, 0.9)  # no palm in a plain view vouches for these, so ask for more
         if _surest(found) >= _CLEAR:
             break
     wider = [dataclasses.replace(fix.region, side=_WIDER * fix.region.side) for fix in _agreed(found)]
-    return _agreed(found + looked(wider, _LIKELY))
+    return _agreed(found + looked(wider, LIKELY))
 
 
 def tiles(pixels: np.ndarray, share: float) -> list[Region]:

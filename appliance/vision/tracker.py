@@ -1,6 +1,7 @@
 """Following the hand that signs from frame to frame."""
 
 import dataclasses
+import functools
 import math
 from typing import Protocol
 
@@ -16,6 +17,7 @@ from appliance.vision.palms import PalmDetector
 from appliance.vision.photo import SURE, search_photo
 from appliance.vision.pictures import Pictures, Stillness
 from appliance.vision.region import Region
+from appliance.vision.scout import Scout
 from appliance.vision.search import StreamSearch
 
 TRACKERS = ("litert", "float", "mediapipe")
@@ -60,14 +62,15 @@ class LiteTracker:
     def __init__(self, threads: int = 1, quantized: bool = True, skip_unchanged: bool = True) -> None:
         self._palms = PalmDetector(threads)
         self._landmarker = Landmarker(threads, INT8_NETWORK if quantized else FLOAT_NETWORK)
-        self._follower = Follower(self._landmarker, threads) if quantized else None
-        self._skip_unchanged = skip_unchanged
+        self._threads, self._quantized, self._skip_unchanged = threads, quantized, skip_unchanged
         self._choice = Choice()
+        self._follower: Follower | None = None
+        """While the model allows it."""
         self.reset()
 
     def reset(self) -> None:
         self._pictures = Pictures(self._landmarker)
-        self._search = StreamSearch(self._palms, self._landmarker, self._pictures, self._skip_unchanged)
+        vars(self).pop("_search", None)
         self._stillness = Stillness()
         self._fix: Fix | None = None
         """The last look at the hand being followed, or at the last one."""
@@ -81,8 +84,9 @@ class LiteTracker:
         return likeliest_signer([fix.hand for fix in search_photo(pixels, self._palms, self._landmarker)])
 
     def follow(self, frame: Frame, signing: Signing | None = None, quick: bool = False) -> Hand | None:
+        self._follower = self._small if quick and self._quantized else None
         alive = self._pictures.come_alive(frame)
-        hand = self._unchanged(frame) or self._tracked(frame, quick)
+        hand = self._unchanged(frame) or self._tracked(frame)
         if hand is None:
             return self._found_again(frame) if self._awaited(frame) else self._newcomer(frame, alive)
         hand = self._checked_on(frame) or hand
@@ -90,6 +94,24 @@ class LiteTracker:
 
     def sees_motionless_hand(self, frame: Frame) -> bool:
         return self._pictures.one_waits_near(frame)
+
+    # Only a stream loads the small networks.
+
+    @functools.cached_property
+    def _small(self) -> Follower:
+        return Follower(self._landmarker, self._threads)
+
+    @functools.cached_property
+    def _scout(self) -> Scout:
+        return Scout(self._threads)
+
+    @functools.cached_property
+    def _search(self) -> StreamSearch:
+        networks = self._scout, self._palms, self._landmarker, self._settle
+        return StreamSearch(*networks, self._pictures, self._skip_unchanged)
+
+    def _settle(self, pixels: np.ndarray, region: Region, looks: int, tolerance: float) -> Fix:
+        return (self._follower or self._landmarker).settle(pixels, region, looks, tolerance)
 
     def _awaited(self, frame: Frame) -> bool:
         """Whether the hand was seen so lately that no other may take its place."""
@@ -105,17 +127,18 @@ class LiteTracker:
         points[:, :2] += shift
         return dataclasses.replace(self._hand, points=points, repeated=True)
 
-    def _tracked(self, frame: Frame, quick: bool) -> Hand | None:
+    def _tracked(self, frame: Frame) -> Hand | None:
         if not (self._fix and (self._hand or self._awaited(frame))):
             return None
-        if quick and self._follower:
-            fix = self._follower.follow(frame, self._fix)
+        if self._follower:
+            fix = self._follower.follow(frame, self._fix, lost=self._hand is None)
         else:
             fix = self._landmarker.follow(frame.pixels, self._fix.region)
         if fix.hand.presence >= PRESENT and not self._pictures.one_shows(fix.hand, frame):
             return self._take(fix, frame, same=True)
+        if self._hand:
+            self._search.look_everywhere(frame.seconds)
         self._hand = None
-        self._search.look_everywhere(frame.pixels)
         return None
 
     def _found_again(self, frame: Frame) -> Hand | None:
@@ -149,7 +172,7 @@ class LiteTracker:
             if may_sign(fix):
                 self._pictures.add(fix, frame)
             else:
-                self._search.look_everywhere(frame.pixels)
+                self._search.look_everywhere(frame.seconds)
         return None
 
     def _is_other(self, fix: Fix) -> bool:
@@ -194,7 +217,7 @@ class LiteTracker:
 
     def _take(self, fix: Fix, frame: Frame, same: bool) -> Hand:
         if self._follower and not same:
-            self._follower.reset()
+            self._follower.reset(frame.seconds)
         self._hand = self._choice.follow(fix.hand, fix.leftness, frame.seconds, same)
         reach_px = SLOW_PALMS_A_SECOND * fix.hand.palm_px * (frame.seconds - self._fixed)
         slow = self._fix is None or fix.hand.distance_px(self._fix.hand) < reach_px

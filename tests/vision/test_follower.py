@@ -8,8 +8,7 @@ from appliance.media import video_frames
 from appliance.reading.model import FIRST_TRACKER, QUICK_TRACKER, load_model, shipped_model
 from appliance.reading.observer import Observer
 from appliance.spelling.hand_geometry import HandGeometry
-from appliance.vision.landmarks import FOLLOWER_SIZE, SIZE
-from appliance.vision.network import Network
+from appliance.vision.landmarks import FOLLOWER_SIZE, SIZE, Landmarker
 from appliance.vision.tracker import LiteTracker
 from tests.filming import filmed, room
 
@@ -18,11 +17,14 @@ FPS = 30
 
 @pytest.fixture
 def runs(monkeypatch):
-    """How often a network ran, by the side of its input."""
-    counts, run = collections.Counter(), Network.run
-    monkeypatch.setattr(
-        Network, "run", lambda net, *given: counts.update([len(given[0])]) or run(net, *given)
-    )
+    """How often a landmark network ran, by the side of its input."""
+    counts, locate = collections.Counter(), Landmarker.locate
+
+    def counted(landmarker, *given, **named):
+        counts[landmarker._size] += 1
+        return locate(landmarker, *given, **named)
+
+    monkeypatch.setattr(Landmarker, "locate", counted)
     return counts
 
 

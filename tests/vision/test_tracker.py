@@ -4,8 +4,7 @@ import pytest
 from appliance.media import load_picture, video_frames
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
-from appliance.vision.palms import GLANCE_SIZE, PalmDetector
-from appliance.vision.region import Region
+from appliance.vision.palms import PalmDetector
 from appliance.vision.tracker import LiteTracker
 from tests.filming import filmed, room
 
@@ -120,13 +119,6 @@ def test_a_real_street_has_no_hand(data):
     assert not any(
         tracker.follow(frame) for frame in video_frames(data / "other/clips/intel/no-hands/1.mp4", 4)
     )
-
-
-def test_a_glance_at_half_the_size_finds_the_same_palm():
-    pixels, palms = room(SIGNING), PalmDetector()
-    (full,) = palms.detect(pixels, Region.of_picture(pixels))
-    (glanced,) = palms.detect(pixels, Region(220, 240, 320, 0), size=GLANCE_SIZE)
-    assert glanced.distance(full) < 0.1
 
 
 def test_real_cs_of_a_dark_hand_are_found_whole(data):

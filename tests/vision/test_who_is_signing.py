@@ -5,13 +5,17 @@ import numpy as np
 import pytest
 
 from appliance.drawn.performance import Performance
+from appliance.drawn.rendering import place
 from appliance.drawn.signer import DrawnSigner
+from appliance.frame import Frame
 from appliance.reading.model import load_model, shipped_model
 from appliance.reading.observer import Observer
 from appliance.reading.pipeline import Pipeline
 from appliance.sighting import Advice
 from appliance.spelling.events import Transcript
 from appliance.vision import tracker
+from appliance.vision.choice import Choice
+from appliance.vision.hand import Hand
 from appliance.vision.landmarks import Landmarker
 from appliance.vision.region import Region
 from appliance.vision.tracker import LiteTracker
@@ -75,6 +79,12 @@ def test_a_picture_of_a_hand_is_no_hand(name):
     assert set(letters(watch(*DISTURBED[name]()))) == {"-"}
 
 
+@pytest.mark.parametrize("first_px", range(-100, -40, 10))
+def test_a_picture_is_no_hand_however_much_of_it_a_passer_by_hides(first_px):
+    passing = ((passer_by(x), 0.1) for x in range(first_px, 150, 60))
+    assert set(letters(watch((room(POSTER), 1), *passing))) == {"-"}
+
+
 @pytest.mark.parametrize("poster", [POSTER, ("Y", (140, 260), 110)], ids=["small", "larger than the hand"])
 def test_a_pupil_before_a_poster_is_read_and_the_poster_never(poster):
     seen = letters(watch((room(poster), 1), *live(PUPIL, 1, poster), (room(poster), 2)))
@@ -112,6 +122,18 @@ def test_the_near_pupil_takes_over_and_keeps_the_turn_through_a_pause():
     assert seen[1:10] == "V" * 9
     assert seen[14:28] == "L" * 6 + "-" * 8
     assert (seen[33:38], seen[-1]) == ("L" * 5, "V")
+
+
+def test_a_hand_that_closes_does_not_lose_its_turn_to_one_of_the_same_size():
+    choice, frame = Choice(), Frame(room(), 0.5)
+    pose = MODEL.manual_alphabet.poses["B"]
+    opened, closed, other = (
+        Hand(place(pose, (x, 250), px), False) for x, px in ((200, 95), (200, 80), (450, 97))
+    )
+    for hand, seconds in ((opened, 0), (closed, 0.5)):
+        choice.follow(hand, 0, seconds, same=seconds > 0)
+    nearer = Hand(place(pose, (450, 250), 125), False)
+    assert [choice.better([rival], closed, frame, None) for rival in (other, nearer)] == [None, nearer]
 
 
 def test_a_tracker_that_has_settled_on_the_fingers_alone_finds_the_whole_hand():

@@ -1,4 +1,4 @@
-"""MediaPipe's landmark network as a list of layers that TensorFlow can run and numpy can edit."""
+"""MediaPipe's landmark network as a list of layers that Keras can run and numpy can edit."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-from training.backend import tf
+from training.backend import keras, taking_bytes, to_tflite
 
+ops = keras.ops
 OPS = schema.BuiltinOperator
 PIXELS = 0  # the input's tensor
 
@@ -48,35 +49,55 @@ def read_layers(content: bytes) -> tuple[list[Layer], list[int]]:
 
 
 def run(layers: list[Layer], pixels: Any, rounded: bool = False) -> dict[int, Any]:
-    """Every tensor, for a batch of pixels in 0..1. Clipped ones may be `rounded` as in int8."""
+    """Every tensor, for a batch of pixels in 0..1. Convolutions may be `rounded` as in int8."""
     values = {PIXELS: pixels}
     for layer in layers:
-        value = _apply(layer, *(values[index] for index in layer.inputs))
+        value = _apply(layer, rounded, *(values[index] for index in layer.inputs))
         if layer.clipped:
-            value = (
-                tf.quantization.fake_quant_with_min_max_args(value, 0, 6) if rounded else tf.nn.relu6(value)
-            )
+            value = _in_steps(ops.relu6(value), 6 / 255) if rounded else ops.relu6(value)
         values[layer.output] = value
     return values
 
 
-def _apply(layer: Layer, x: Any, other: Any = None) -> Any:
-    if layer.kernel is not None:
-        kernel = tf.transpose(layer.kernel, np.roll(range(len(layer.kernel.shape)), -1))
+def as_int8(layers: list[Layer], outputs: list[int], cuts: list[np.ndarray]) -> bytes:
+    """The file. Dense layers stay float: in int8, a landmark would move in steps of a pixel."""
+
+    def network(pixels: Any) -> list[Any]:
+        values = run(layers, pixels)
+        return [values[tensor] for tensor in outputs]
+
+    shape = cuts[0].shape[1:]
+    content = to_tflite(network, [shape], [[cut] for cut in cuts], ("FULLY_CONNECTED", "LOGISTIC"))
+    return taking_bytes(content, shape)
+
+
+def filter_axes(layer: Layer) -> tuple[int, ...]:
+    """Those of its kernel that one output channel spans."""
+    return (0, 1, 2) if layer.kind == OPS.DEPTHWISE_CONV_2D else tuple(range(1, len(layer.kernel.shape)))
+
+
+def _in_steps(value: Any, step: Any) -> Any:
+    return value + ops.stop_gradient(ops.round(value / step) * step - value)
+
+
+def _apply(layer: Layer, rounded: bool, x: Any, other: Any = None) -> Any:
+    if (kernel := layer.kernel) is not None:
+        if rounded and layer.kind != OPS.FULLY_CONNECTED:
+            kernel = _in_steps(kernel, ops.max(ops.abs(kernel), filter_axes(layer), True) / 127 + 1e-12)
+        kernel = ops.transpose(kernel, [*range(1, len(kernel.shape)), 0])
     match layer.kind:
         case OPS.CONV_2D:
-            return tf.nn.bias_add(tf.nn.conv2d(x, kernel, layer.stride, "SAME"), layer.bias)
+            return ops.conv(x, kernel, layer.stride, "same") + layer.bias
         case OPS.DEPTHWISE_CONV_2D:
-            strides = 1, layer.stride, layer.stride, 1
-            return tf.nn.bias_add(tf.nn.depthwise_conv2d(x, kernel, strides, "SAME"), layer.bias)
+            return ops.depthwise_conv(x, kernel, layer.stride, "same") + layer.bias
         case OPS.FULLY_CONNECTED:
             return x @ kernel + layer.bias
         case OPS.MAX_POOL_2D:
-            return tf.nn.max_pool2d(x, layer.stride, layer.stride, "SAME")
+            return ops.max_pool(x, layer.stride, layer.stride, "same")
         case OPS.ADD:
             return x + other
         case OPS.MEAN:
-            return tf.reduce_mean(x, (1, 2))
+            return ops.mean(x, (1, 2))
         case OPS.LOGISTIC:
-            return tf.sigmoid(x)
+            return ops.sigmoid(x)
     raise NotImplementedError(f"TFLite operator {layer.kind}")
