@@ -93,7 +93,8 @@ tracker: .venv/dev
 	$(BIN)/python -m tools.tracker full $(DATA) build/hand_landmark_int8.tflite
 
 follower scout: .venv/dev .venv-mediapipe/ready
-	$(BIN)/python -m tools.tracker $@ $(DATA) appliance/vision/networks/hand_$@_int8.tflite \
+	mkdir -p build
+	$(BIN)/python -m tools.tracker $@ $(DATA) build/hand_$@_int8.tflite \
 		--start $$(find .venv-mediapipe -name hand_landmark_lite.tflite)
 
 poses: .venv/dev

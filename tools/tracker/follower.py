@@ -11,8 +11,8 @@ from tools.tracker.graph import ops, read_layers
 from tools.tracker.material import Material
 from tools.tracker.teaching import Job, Lesson
 
-KEPT = 0.6  # of each block's live channels
-FROZEN = 7
+KEPT = 1.0  # of each block's live channels. With 0.6 it is a third faster, but misreads strangers more
+FROZEN = 12
 
 
 def job(material: Material, start: bytes) -> Job:
