@@ -196,7 +196,7 @@ def test_the_command_records_resumes_and_redoes_into_folders_that_train_reads(tm
         return fingerspell("record", "Ana", *common, *options)
 
     status, out, err = record("L", "--letters", "lv")
-    assert status == 0 and "3 pictures of 1 letters" in out
+    assert status == 0 and "3 pictures of 1 letter" in out
     assert "stores pictures of the hand" in err and "Still to record: V." in err
     album = album_of(tmp_path / "out")
     first = album.kept("L")
@@ -285,7 +285,7 @@ def test_the_drawn_hand_records_a_new_alphabet_to_its_end_and_the_next_signer_ge
     status, out, err = fingerspell(
         "record", "ana", "--letters", "CH,", "--moving", "Й", "--count", 5, *common
     )
-    assert status == 0 and "5 pictures of 1 letters, and 2 strokes of 1 letters" in out and "Still" not in err
+    assert status == 0 and "5 pictures of 1 letter, and 2 strokes of 1 letter" in out and "Still" not in err
     (stroke,) = load_strokes(tmp_path / "ana/Й/stroke-002.npz")
     across = stroke.points[:, 8, 0] / Hand(stroke.points[0], False).palm_px
     assert stroke.label == "Й" and np.nanmax(across) - np.nanmin(across) > 1

@@ -186,7 +186,8 @@ def _summarise(album: Album) -> None:
     parts = []
     for moves, kind in ((False, "pictures"), (True, "strokes")):
         counts = [len(album.kept(letter)) for letter in album.letters if album.moves(letter) == moves]
-        parts += [f"{sum(counts)} {kind} of {sum(map(bool, counts))} letters"] if counts else []
+        letters = sum(map(bool, counts))
+        parts += [f"{sum(counts)} {kind} of {letters} letter{'s' * (letters != 1)}"] if counts else []
     print(f"{album.folder}: {', and '.join(parts)}")
     if due := album.due():
         print(f"Still to record: {' '.join(due)}. Run the same command to go on.", file=sys.stderr)
