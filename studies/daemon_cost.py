@@ -80,7 +80,8 @@ def measure_daemon(clip: Path, model_file: Path, rounds: int = 3) -> DaemonCost:
         station.step()
         with _slowed(slowdown):
             station.run()
-    thirds = [part for part in np.array_split(screen.delays_seconds, 3) if len(part)]
+    delays = np.add(screen.delays_seconds, station.shift_seconds)
+    thirds = [part for part in np.array_split(delays, 3) if len(part)]
     return DaemonCost(
         len(frames),
         round(statistics.median(bare[0] for bare, _ in turns), 2),

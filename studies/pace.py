@@ -53,8 +53,8 @@ def measure(models: Sequence[Model], data: Path, half: str) -> Iterator[str]:
     ways = {
         "The full network alone": (True, 0.0),
         "As shipped": (False, 0.0),
-        f"Three cores of a Pi 4, estimated: {slowdown / 3:.0f} times slower": (False, slowdown / 3),
-        f"One core of a Pi 4, estimated: {slowdown:.0f} times slower": (False, slowdown),
+        f"Three cores of a Pi 4, estimated: {slowdown / 3:.1f} times slower": (False, slowdown / 3),
+        f"One core of a Pi 4, estimated: {slowdown:.1f} times slower": (False, slowdown),
     }
     trials: dict[tuple[str, str], list[Trial]] = {(way, kind): [] for way in ways for kind in KINDS}
     taken: dict[str, list[bool]] = {way: [] for way in ways}

@@ -68,7 +68,9 @@ class Station:
         self._stopping = False
         self._started = self._stepped_at = self._tend_at = self._unstuck_at = time.monotonic()
         # The runner's clock is the frames', joined up across changes of camera and the gaps between them.
-        self._seconds = self._shift_seconds = 0.0
+        self._seconds = 0.0
+        self.shift_seconds = 0.0
+        """From the camera's clock to the station's, which is that of the frames that it shows."""
         self._stream: Feed | None = None
         self._configure()  # now, so that the camera opens while the networks load
 
@@ -162,11 +164,11 @@ class Station:
         taken = frame.seconds
         if self._stream is not feed:
             self._end_stream()
-            self._stream, self._shift_seconds = (
+            self._stream, self.shift_seconds = (
                 feed,
                 self._seconds - taken if self._seconds or feed.live else 0.0,
             )
-        self._seconds = taken + self._shift_seconds
+        self._seconds = taken + self.shift_seconds
         self._frame, self._hand = Frame(frame.pixels, self._seconds), None
         if self._pipeline:
             self._hand_over(self._pipeline.step(self._frame))
