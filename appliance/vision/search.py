@@ -55,7 +55,7 @@ class StreamSearch:
         """The latest. A hand can arrive just before a search and then keep still."""
         self._compared = self._scouted = self._combed = self._changed = self._stirred = -math.inf
         self._suspected = -math.inf
-        """When a search last saw something a little like a hand, where something like skin had come to stay."""
+        """When a search last saw something a little like a hand, in a change that lingers."""
         self._scoutings = self._combings = 0
         self._alerted = self._nearer_seen = False
 

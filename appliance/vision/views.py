@@ -26,10 +26,8 @@ def to_comb(pixels: np.ndarray, change: Change | None) -> list[View]:
     """For the palm network: the likeliest, in turn with views for near, far, gloved and shadowed hands."""
     whole, warm = Region.of_picture(pixels), change is None or change.warm
     main = [*_closer(pixels, change, 1 / 2), whole][0]
-    usual, rest = (
-        View(main, relit=not warm),
-        (Region.of_picture(pixels, _WIDE), *tiles(pixels, TILE_SHARES[0])),
-    )
+    usual = View(main, relit=not warm)
+    rest = Region.of_picture(pixels, _WIDE), *tiles(pixels, TILE_SHARES[0])
     return [view for other in (View(main, relit=warm), *map(View, rest)) for view in (usual, other)]
 
 
@@ -41,8 +39,6 @@ def around(region: Region) -> Region:
 def _closer(pixels: np.ndarray, change: Change | None, share: float) -> list[Region]:
     """That share of the picture round what changed, if it fits."""
     side = share * max(pixels.shape)
-    return (
-        [Region(change.region.x, change.region.y, side, 0)]
-        if change and change.region.side < 0.8 * side
-        else []
-    )
+    if change is None or change.region.side >= 0.8 * side:
+        return []
+    return [Region(change.region.x, change.region.y, side, 0)]
