@@ -1,4 +1,4 @@
-"""Make one of the tracker's int8 networks from MediaPipe's. docs/training.md describes them."""
+"""Make one of the tracker's int8 networks from MediaPipe's. docs/models.md describes them."""
 
 import argparse
 from pathlib import Path

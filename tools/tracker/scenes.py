@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from appliance.vision import light
-from appliance.vision.hand import BONES, WRIST, Hand
+from appliance.vision.hand import WRIST, Hand
 from appliance.vision.region import Region
 from tools.tracker.material import Material
 from training.examples import vary
@@ -32,7 +32,7 @@ def scene(material: Material, rng: np.random.Generator, size: int) -> tuple[np.n
             hands.append(placed)
         else:
             photo = _no_hand(material, rng, photo, hand)
-        pasted = cv2.warpAffine(_relit(rng, photo, hand), affine, (size, size), None, 1, cv2.BORDER_REPLICATE)
+        pasted = cv2.warpAffine(_relit(rng, photo), affine, (size, size), None, 1, cv2.BORDER_REPLICATE)
         picture = cv2.blendLinear(pasted, picture, share, 1 - share)
     picture = vary.refilmed(rng, picture, np.eye(2, 3), size)
     shown = np.array([[0, 0], [size, size]])
@@ -85,21 +85,20 @@ def _no_hand(material: Material, rng: np.random.Generator, photo: np.ndarray, ha
 
 def _mask(rng: np.random.Generator, photo: np.ndarray, hand: Hand, snug: bool) -> np.ndarray:
     """The whole photo, or the hand with its forearm. Only a `snug` mask may show the fingers' outline."""
-    mask = np.zeros(photo.shape[:2], np.float32)
     if rng.random() < 0.25:
+        mask = np.zeros(photo.shape[:2], np.float32)
         mask[2:-2, 2:-2] = 1
     else:
         joints = np.rint(hand.points[:, :2]).astype(np.int32)
         palms = rng.uniform(0.2, 0.45) if snug and rng.random() < 0.6 else rng.uniform(0.45, 1.1)
-        cv2.polylines(mask, joints[np.array(BONES)], False, 1, max(1, round(palms * hand.palm_px)))
-        cv2.fillConvexPoly(mask, cv2.convexHull(joints[[0, 1, 2, 5, 9, 13, 17]]), 1)
+        mask = vary.outline(photo, hand, palms).astype(np.float32)
         elbow = joints[WRIST] + (joints[WRIST] - joints[9]) * rng.uniform(0, 2.5)
         cv2.line(mask, joints[WRIST], elbow.astype(int), 1, max(1, round(max(palms, 0.6) * hand.palm_px)))
     reach = 1 + int(rng.uniform(0, 0.15) * hand.palm_px)
     return cv2.blur(mask, (reach, reach))
 
 
-def _relit(rng: np.random.Generator, photo: np.ndarray, hand: Hand) -> np.ndarray:
+def _relit(rng: np.random.Generator, photo: np.ndarray) -> np.ndarray:
     gain = np.exp(rng.normal(-0.1, 0.2)) * (rng.uniform(0.25, 0.7) if rng.random() < SHADOWED else 1)
     if rng.random() < GLOVED:
         return cv2.transform(photo, np.outer(gain * rng.uniform(0.15, 1.3, 3), np.full(3, 1 / 3)))

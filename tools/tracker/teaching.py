@@ -13,10 +13,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tools.tracker.graph import OPS, Layer, filter_axes, run
+from tools.tracker.graph import OPS, Layer, filter_axes, ops, run
 from training.backend import keras
 
-ops = keras.ops
 STEPS = 9000
 BATCH = 24
 RATE = 0.01  # of each filter's own size, since the normalizations are folded into the filters

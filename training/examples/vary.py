@@ -52,12 +52,15 @@ def refilmed(rng: np.random.Generator, picture: np.ndarray, affine: np.ndarray, 
 
 def before(backdrop: np.ndarray, picture: np.ndarray, hand: Hand) -> np.ndarray:
     """The hand in front of another picture, so that a source's wall gives nothing away."""
+    return cv2.copyTo(picture, outline(picture, hand, 0.45), cv2.resize(backdrop, picture.shape[1::-1]))
+
+
+def outline(picture: np.ndarray, hand: Hand, width_palms: float) -> np.ndarray:
+    """A mask that is 1 on the palm, and on each bone drawn that wide."""
     mask = np.zeros(picture.shape[:2], np.uint8)
     joints = np.rint(hand.points[:, :2]).astype(np.int32)
-    width = max(1, round(0.45 * hand.palm_px))
-    cv2.polylines(mask, joints[np.array(BONES)], False, 255, width)
-    cv2.fillConvexPoly(mask, cv2.convexHull(joints[[0, 1, 2, 5, 9, 13, 17]]), 255)
-    return cv2.copyTo(picture, mask, cv2.resize(backdrop, picture.shape[1::-1]))
+    cv2.polylines(mask, joints[np.array(BONES)], False, 1, max(1, round(width_palms * hand.palm_px)))
+    return cv2.fillConvexPoly(mask, cv2.convexHull(joints[[0, 1, 2, 5, 9, 13, 17]]), 1)
 
 
 def palm_axes(poses: np.ndarray) -> np.ndarray:
