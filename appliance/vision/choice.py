@@ -61,6 +61,11 @@ class Choice:
             self._parked_at, self.moved = hand.points, seconds
         return dataclasses.replace(hand, left=self._leftness > 0.5, track=self._track)
 
+    @property
+    def nearer_px(self) -> float:
+        """The least palm of a pupil who is nearer than the one being followed."""
+        return NEARER * self._longest_px
+
     def in_doubt(self, hand: Hand, frame: Frame, signing: Signing | None) -> bool:
         """Whether another hand, even one no nearer, may be the signer's. It also notes the letters made."""
         if signing is None or signing(hand):
@@ -87,7 +92,7 @@ class Choice:
                 return True
             # Otherwise it takes a letter, from a nearer pupil or from anyone if this hand has given up.
             given_up = lifeless or parked or (idle and unread > PARKED_SECONDS)
-            nearer = rival.palm_px >= NEARER * self._longest_px
+            nearer = rival.palm_px >= self.nearer_px
             lying = is_low(rival, frame.pixels) and not nearer and not (lifeless or idle)
             return (nearer or given_up) and not lying and (signing is None or signing(rival))
 

@@ -9,7 +9,6 @@ import numpy as np
 from appliance.frame import Frame
 from appliance.vision import views
 from appliance.vision.change import Change, SceneChange
-from appliance.vision.choice import NEARER
 from appliance.vision.landmarks import ABSENT, PRESENT, Fix, Landmarker
 from appliance.vision.palms import PalmDetector
 from appliance.vision.photo import LIKELY, SETTLED, search_photo
@@ -84,20 +83,20 @@ class StreamSearch:
             or self._combed_if_due(frame, looks=1)
         )
 
-    def rivals(self, frame: Frame, followed: Fix, in_doubt: bool) -> list[Fix]:
+    def rivals(self, frame: Frame, followed: Region, nearer_px: float, in_doubt: bool) -> list[Fix]:
         """Other hands. While the one followed is not in doubt, only a nearer pupil's is worth a search."""
-        now, nearer_px = frame.seconds, NEARER * followed.hand.palm_px
+        now = frame.seconds
         if now - self._compared < (_RIVAL_GAP if in_doubt and not self._nearer_seen else _WARM_GAP):
             return []
-        change = self._compare(frame, followed.region)
+        change = self._compare(frame, followed)
         if in_doubt and self._is_due(now, change):
-            found = self._searched(frame, followed.region)
+            found = self._searched(frame, followed)
         # The more has changed, beside the palm of such a hand, the sooner.
         elif change and (
             self._nearer_seen or change.area_px * min(now - self._scouted, 1) >= nearer_px**2 / 2
         ):
             whole = Region.of_picture(frame.pixels)
-            found = self._scouted_in(frame, whole, followed.region, least_side=0.8 * followed.region.side)
+            found = self._scouted_in(frame, whole, followed, least_side=0.8 * followed.side)
         else:
             return []
         self._nearer_seen = any(fix.hand.palm_px >= nearer_px for fix in found)

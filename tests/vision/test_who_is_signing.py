@@ -13,7 +13,7 @@ from appliance.reading.observer import Observer
 from appliance.reading.pipeline import Pipeline
 from appliance.sighting import Advice
 from appliance.spelling.events import Transcript
-from appliance.vision import tracker
+from appliance.vision import stream
 from appliance.vision.choice import Choice
 from appliance.vision.hand import Hand
 from appliance.vision.landmarks import Landmarker
@@ -108,7 +108,7 @@ def test_a_motionless_near_hand_is_told_to_turn_and_is_read_once_it_stirs():
 
 
 def test_a_card_that_is_put_up_and_left_becomes_a_picture(monkeypatch):
-    monkeypatch.setattr(tracker, "FROZEN_SECONDS", 1)
+    monkeypatch.setattr(stream, "FROZEN_SECONDS", 1)
     seen = letters(watch(*live(POSTER, 0.5), (room(POSTER), 3)))
     assert (seen[4], seen[-10:]) == ("Y", "-" * 10)
 
@@ -147,7 +147,7 @@ def test_a_tracker_that_has_settled_on_the_fingers_alone_finds_the_whole_hand():
     ]
     fixes = (Landmarker().settle(frame.pixels, region, 6, 0.01) for region in starts)
     part = next(fix for fix in fixes if fix.hand.presence > 0.7 and fix.region.side < 180)
-    observer.tracker._take(part, frame, same=True)
+    observer.tracker._stream._take(part, frame, same=True)
     assert [observer.watch(frame) for frame in frames][-1].hand.distance_px(whole) < 0.1 * whole.palm_px
 
 
