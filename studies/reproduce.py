@@ -19,12 +19,14 @@ ON_KAGGLE = 99.12
 
 def first_paper(photos: list[Source], out: Path) -> Iterator[str]:
     test = frozenset(left_out("lsm", "test"))
-    for network, published in ON_NEW_SIGNERS.items():
-        model = train(photos, Request(shipped_alphabet("lsm"), default_cache(), network, leave_out=test))
-        ours = measure(
-            model, (photo for photo in photos if photo.signer in test), out / f"architecture-{network}"
-        )
-        yield _row(f"Architecture {network}, new signers", published, ours)
+    strangers = [photo for photo in photos if photo.signer in test]
+    # With every photo, all five would take three times as long.
+    one_each = list({(photo.signer, photo.label): photo for photo in photos}.values())
+    runs = [(network, one_each, "one photo of each letter a person") for network in ON_NEW_SIGNERS]
+    for network, taught, amount in (*runs, ("5", photos, "every photo")):
+        model = train(taught, Request(shipped_alphabet("lsm"), default_cache(), network, leave_out=test))
+        ours = measure(model, strangers, out / f"architecture-{network}-{len(taught)}")
+        yield _row(f"Architecture {network}, from {amount}", ON_NEW_SIGNERS[network], ours)
 
 
 def second_paper(photos: list[Source], out: Path) -> Iterator[str]:
