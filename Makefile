@@ -8,7 +8,7 @@ ON_BOOKWORM := alphabets classroom console devices reading screens test_media.py
 	activities/test_whole_lesson.py spelling/test_moving_letters.py station/test_model_command.py
 LEFT_OUT := build/left-out
 
-.PHONY: demo test lint test-mediapipe test-bookworm test-packaging test-kills test-soak test-picamera2 \
+.PHONY: demo test lint test-mediapipe test-bookworm test-long test-packaging test-kills test-soak test-picamera2 \
 	test-upgrade test-arm test-vm screenshots models left-out tracker follower scout poses movements pack accuracy teacher \
 	words pace rooms marking true-marks new-alphabets report-speed bench reproduce
 .DELETE_ON_ERROR:
@@ -51,6 +51,9 @@ test-bookworm: | .venv/station
 	PYTHON=$(PYTHON) tests/deploy/bookworm.sh build/bookworm $(addprefix tests/,$(ON_BOOKWORM))
 
 # Long checks. The last four need root.
+
+test-long: .venv/dev
+	$(BIN)/pytest -m slow tests/training tests/test_real_hands.py tests/deploy/test_ssh.py
 
 test-packaging: .venv/dev
 	$(BIN)/pytest -m slow tests/deploy/test_packaging.py

@@ -78,7 +78,8 @@ def test_numbers(read):
 
 
 @pytest.mark.parametrize(
-    ("alphabet", "folder", "floor"), [("asl", "asl/clips/pwa", 0.76), ("lsm", "lsm/clips/tec", 0.75)]
+    ("alphabet", "folder", "floor"),
+    [pytest.param("asl", "asl/clips/pwa", 0.76, marks=pytest.mark.slow), ("lsm", "lsm/clips/tec", 0.75)],
 )
 def test_clips_of_one_letter(read, alphabet, folder, floor):
     clips = read(alphabet, [folder])
@@ -87,7 +88,10 @@ def test_clips_of_one_letter(read, alphabet, folder, floor):
     assert right >= floor
 
 
-@pytest.mark.parametrize(("folder", "ceiling"), [("asl/clips/aslearn", 0.14), ("asl/clips/alligator", 0.24)])
+@pytest.mark.parametrize(
+    ("folder", "ceiling"),
+    [pytest.param("asl/clips/aslearn", 0.14, marks=pytest.mark.slow), ("asl/clips/alligator", 0.24)],
+)
 def test_words(read, folder, ceiling):
     words = [(label, clip["text"].replace(" ", "")) for label, clip in read("asl", [folder])]
     errors = sum(edits(*pair) for pair in words) / sum(len(label) for label, _ in words)
@@ -95,6 +99,7 @@ def test_words(read, folder, ceiling):
     assert errors <= ceiling
 
 
+@pytest.mark.slow
 def test_whole_word_signs_type_few_letters(read):
     clips = read("lsm", ["other/clips/signs"])
     strays = sum(len(clip["letters"]) for _, clip in clips) / len(clips)

@@ -91,6 +91,7 @@ def test_a_plain_model_brings_its_alphabet_and_so_do_the_lines_for_windows(stati
     assert (station.model(), read_status(station.home).alphabet) == ("spring", "asl")
 
 
+@pytest.mark.slow
 def test_the_playbook_sets_model_and_settings_and_then_changes_nothing(station, tmp_path):
     (tmp_path / "spring.tflite").write_bytes(reference_model("asl").to_bytes())
     variables = {

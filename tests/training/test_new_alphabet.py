@@ -16,7 +16,7 @@ from appliance.vision.tracker import open_tracker
 from tests.activities.pupil import Pupil
 
 FPS = 10
-pytestmark = pytest.mark.timeout(600)  # the training alone takes three minutes on a slow machine
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

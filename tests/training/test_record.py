@@ -178,6 +178,7 @@ def test_a_cutout_holds_the_whole_hand_and_nothing_of_the_room_beyond_its_rim(le
     assert len(rows) < 0.4 * cutout[..., 0].size
 
 
+@pytest.mark.slow
 def test_real_hands_are_found_again_in_their_cutouts(data):
     tracker, errors = open_tracker(), []
     photos = [each for each in find_sources([data / "lsm/photos"]) if each.signer in left_out("lsm", "tune")]

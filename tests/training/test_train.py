@@ -71,6 +71,7 @@ def test_the_default_crop_branch_exports_as_architecture_5():
     assert [w.shape for w in folded.weights] == [w.shape for w in papers.architecture(5, 21).weights[:-2]]
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_file(train, folder, tmp_path, monkeypatch):
     from training.networks import fitting
 
@@ -117,6 +118,7 @@ def test_the_landmark_cnn_learns_a_table_as_excel_saves_it_and_stops_early(train
     assert (model.card["signers"], len(model.card["history"]["loss"]) < 200) == ([], True)
 
 
+@pytest.mark.slow
 def test_tables_alone_train_the_landmark_branch(train, tmp_path):
     tables = table(tmp_path / "hands.csv", "LVY"), table(tmp_path / "eva.csv", "LVY", rows=2)
     model, _ = train(*tables, "--alphabet", "mine", "--epochs", 4, "--validate", "eva")

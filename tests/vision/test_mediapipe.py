@@ -42,7 +42,7 @@ def test_read_takes_either_tracker(fingerspell, tmp_path):
 
 @needs_mediapipe
 def test_bench_runs_the_papers_pipeline_on_the_same_frames(fingerspell):
-    _, out, _ = fingerspell("bench", "--json", "--frames", 40)
+    _, out, _ = fingerspell("bench", "--json", "--frames", 40, "--repeats", 1)
     papers = [row for row in json.loads(out)["scenes"]["drawn hand"] if row["name"].startswith("paper")]
     assert [(row["frames"], row["frames_with_hand"] > 20) for row in papers] == [(40, True)] * 2
 
