@@ -69,6 +69,14 @@ def test_only_a_model_that_learned_from_the_small_network_is_fed_by_it(runs, tra
     assert bool(runs[FOLLOWER_SIZE]) == used
 
 
+def test_one_tracker_serves_models_of_either_kind_in_turn(runs):
+    tracker, frames = LiteTracker(skip_unchanged=False), spelled("LLL", 0.3)
+    for start, quick in ((0, True), (9, False), (18, True)):
+        runs.clear()
+        hands = [tracker.follow(frame, quick=quick) for frame in frames[start : start + 9]]
+        assert all(hands[2:]) and bool(runs[FOLLOWER_SIZE]) == quick
+
+
 def test_a_hand_that_has_gone_is_not_followed():
     frames = filmed((room(("L", (320, 350), 100)), 0.5), (room(), 0.3), fps=FPS)
     hands = followed(frames, True)
